@@ -1,0 +1,74 @@
+"""Bots that work for any game, and the ways to ask a bot for its move."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any, NamedTuple
+
+from cardkit.core.bot import Bot
+from cardkit.core.errors import CardkitError, unknown
+from cardkit.core.game import Game, checked_game
+from cardkit.core.words import quoted
+
+BOT_NAMES = ("greedy", "random")
+
+
+class RandomBot(Bot):
+    def choose(self, view: Any, moves: Sequence[Any], rng: Random) -> Any:
+        return rng.choice(moves)
+
+    def reason(self, view: Any, move: Any) -> str:
+        return "It was picked by chance from the moves that are allowed."
+
+
+class Hint(NamedTuple):
+    move: Any
+    reason: str
+
+
+def find_bot(bot: object, game: Game, also: Sequence[str] = ()) -> Bot:
+    if isinstance(bot, Bot):
+        return bot
+    if not isinstance(bot, str):
+        raise CardkitError(f"A bot is a name or an instance of cardkit.Bot, not {quoted(bot)}.")
+    match bot.strip().lower():
+        case "greedy":
+            return game._box.greedy
+        case "random":
+            return RandomBot()
+    raise unknown("bot", bot, [*also, *BOT_NAMES])
+
+
+def per_seat(players: object, game: Game) -> list[Any]:
+    """One entry for each seat, from a list or from one entry for all."""
+    if not isinstance(players, list | tuple):
+        return [players] * game.players
+    if len(players) != game.players:
+        raise CardkitError(f"This game has {game.players} seats, but {len(players)} were given.")
+    return list(players)
+
+
+def bot_move(game: Game, bot: Bot, seat: int, moves: Sequence[Any] | None = None) -> Any:
+    """The same for the same seed and move number, and apart from the deal's own stream."""
+    rng = Random(f"{game.seed}/bot {seat}/{game._history.at}")
+    return bot.choose(game.view(seat), game.legal_moves(seat) if moves is None else moves, rng)
+
+
+def hint(game: Game, bot: str | Bot = "greedy", seat: int | None = None) -> Hint:
+    """What a bot would play in this seat, and why."""
+    seat, player = checked_game(game)._seat(seat), find_bot(bot, game)
+    if seat not in game.to_move:
+        why = "The game is over" if game.is_over else f"It is not {game.names[seat]}'s turn"
+        raise CardkitError(f"{why}, so there is no move to suggest.")
+    move = bot_move(game, player, seat)
+    return Hint(move, player.reason(game.view(seat), move))
+
+
+def play_out(game: Game, bots: str | Bot | Sequence[str | Bot] = "greedy") -> Game:
+    """Let bots play `game` to its end, and return it."""
+    players = [find_bot(bot, game) for bot in per_seat(bots, checked_game(game))]
+    try:
+        while (seat := game.current_player) is not None:
+            game._play(bot_move(game, players[seat], seat), seat)
+    finally:
+        game._changed()
+    return game

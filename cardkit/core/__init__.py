@@ -1,0 +1,1 @@
+"""What any game is: rules, state, chance, history and records."""

@@ -1,0 +1,43 @@
+"""A box holds everything that makes one game. The shelf of boxes is the only list of games."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cardkit.core.bot import Bot
+from cardkit.core.errors import unknown
+from cardkit.core.rules import Rule, Rules
+from cardkit.core.state import Names, State
+
+
+@dataclass(frozen=True)
+class Box:
+    name: str
+    title: str
+    blurb: str
+    credit: str
+    players: range
+    rules: type[Rules]
+    rulebook: Sequence[Rule]
+    engine: type[State[Any, Any]]
+    greedy: Bot
+    # These two are given public views only, so that no sentence can name a hidden card.
+    narrate: Callable[[Any, int, Any, Any, Names], str]  # before, seat, move, after
+    ending: Callable[[Any, Names], str]
+    how_to_play: Callable[[Any], list[str]]
+    variants: Sequence[type[Rules]] = ()
+
+
+BOXES: dict[str, Box] = {}
+
+
+def register(box: Box) -> None:
+    BOXES[box.name] = box
+
+
+def find_box(name: object) -> Box:
+    """The game with this name or title, in any letter case."""
+    for box in BOXES.values():
+        if isinstance(name, str) and name.strip().lower() in (box.name, box.title.lower()):
+            return box
+    raise unknown("game", name, BOXES)

@@ -1,0 +1,377 @@
+"""The Game: an engine under guard, with its history."""
+
+import secrets
+import unicodedata
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
+from typing import Any, NamedTuple
+from weakref import WeakMethod
+
+from cardkit.core import record
+from cardkit.core.box import Box, find_box
+from cardkit.core.chance import Chance
+from cardkit.core.errors import CardkitError, IllegalMove, short_text, whole_number
+from cardkit.core.history import History, Step
+from cardkit.core.rules import Rules, make_rules
+from cardkit.core.state import State
+from cardkit.core.words import counted, listed, quoted
+
+MAX_SEED = 2**128
+MAX_MOVE_TEXT = 5_000
+Script = Iterable[Sequence[str]]
+
+
+class Played(NamedTuple):
+    """A move in a game's history."""
+
+    seat: int
+    move: Any
+    note: str
+    seconds: float | None
+
+
+class Branch(NamedTuple):
+    """A line that was left: `moves` go on from move number `after`."""
+
+    after: int
+    moves: list[Any]
+
+
+class Game:
+    """One game, from its deal to now. Make one with `new_game` or `load`."""
+
+    def __init__(
+        self,
+        box: Box,
+        rules: Rules,
+        players: int,
+        seed: int,
+        position: dict[str, Any] | None,
+        script: Script = (),
+    ) -> None:
+        self._box, self._position = box, position
+        self._names = tuple(f"Player {seat + 1}" for seat in range(players))
+        self._seats: list[str] | None = None
+        self._ratings: dict[int | None, record.Rating] = {}
+        self._watchers: list[WeakMethod[Callable[[], None]]] = []
+        state = box.engine(rules, players, Chance(seed, script))
+        if position is None:
+            state.deal()
+        else:
+            state.arrange(position)
+        self._history = History(Step(state, state.chance.outcomes))
+
+    @property
+    def _state(self) -> State[Any, Any]:
+        return self._history.now.state
+
+    @property
+    def name(self) -> str:
+        return self._box.name
+
+    @property
+    def rules(self) -> Any:
+        """The options in force, as attributes."""
+        return self._state.rules
+
+    @property
+    def players(self) -> int:
+        return self._state.players
+
+    @property
+    def seed(self) -> int:
+        return self._state.chance.seed
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """What the log and the table call each seat."""
+        return self._names
+
+    @names.setter
+    def names(self, names: Sequence[str]) -> None:
+        self._names = checked_names(names, self.players)
+        self._changed()
+
+    @property
+    def to_move(self) -> list[int]:
+        """The seats that are waited for."""
+        return list(self._state.to_move())
+
+    @property
+    def current_player(self) -> int | None:
+        """The first seat that is waited for; None once the game is over."""
+        return next(iter(self._state.to_move()), None)
+
+    @property
+    def is_over(self) -> bool:
+        return self._state.outcome is not None
+
+    @property
+    def outcome(self) -> str | None:
+        """How it ended: "won", "tied" or "blocked". None while the game is on."""
+        return self._state.outcome
+
+    @property
+    def winners(self) -> list[int]:
+        return list(self._state.winners)
+
+    @property
+    def scores(self) -> list[int]:
+        """Points by seat. In a game without points, 1 for a winner and 0 for the others."""
+        return self._state.scores()
+
+    @property
+    def turns(self) -> int:
+        """How many turns have been finished, by all players together."""
+        return self._state.turns
+
+    @property
+    def warnings(self) -> list[str]:
+        """What cannot work under these rules."""
+        return list(self.rules.warnings())
+
+    def view(self, seat: int | None = None) -> Any:
+        """What `seat` may know; with no seat, what everybody knows."""
+        return self._state.view(None if seat is None else self._seat(seat))
+
+    def legal_moves(self, seat: int | None = None) -> list[Any]:
+        seat = self._seat(seat)
+        return [] if self.is_over else self._state.legal_moves(seat)
+
+    def why_not(self, move: object, seat: int | None = None) -> str | None:
+        """None if the move may be played, or else the reason and the rule."""
+        try:
+            self._checked(move, self._seat(seat))
+        except IllegalMove as refusal:
+            return str(refusal)
+        return None
+
+    def play(self, move: object, seat: int | None = None) -> None:
+        """Make a move, given as a move or its notation. After `go_to`, this starts a branch."""
+        self._play(move, self._seat(seat))
+        self._changed()
+
+    def undo(self) -> None:
+        """Take back the move that led here. It leaves the record, with all that followed it."""
+        if not self._history.at:
+            raise CardkitError("There is no move to undo.")
+        self._history.take_back()
+        self._changed()
+
+    @property
+    def history(self) -> list[Played]:
+        """The moves from the deal to here. Unlike the log, it holds secret moves too."""
+        steps = self._history.line[1 : self._history.at + 1]
+        return [Played(step.seat, step.move, step.note, step.seconds) for step in steps]
+
+    @property
+    def log(self) -> list[str]:
+        """A sentence that everybody may read for each move from the deal to here."""
+        return [self._sentence(number) for number in range(1, self._history.at + 1)]
+
+    def go_to(self, move: int) -> None:
+        """Show the game after so many moves, keeping the later ones. -1 is the end."""
+        length = len(self._history.line)
+        self._history.at = whole_number(move, "The move number", -length, length - 1) % length
+        self._changed()
+
+    @property
+    def branches(self) -> list[Branch]:
+        """The lines that were played and left."""
+        return [Branch(f.after, [step.move for step in f.steps]) for f in self._history.forks()]
+
+    def follow(self, branch: int) -> None:
+        """Go to the end of `branches[branch]`. The line that is left becomes a branch."""
+        if not (count := len(self.branches)):
+            raise CardkitError("This game has no branches.")
+        self._history.follow(whole_number(branch, "The branch", 0, count - 1))
+        self._changed()
+
+    def note(self, text: str) -> None:
+        """Write a note on the move that led here, or on the deal. Empty text removes it."""
+        self._write_note(self._history.now, text)
+        self._changed()
+
+    def rate(self, stars: int, comment: str = "", seat: int | None = None) -> None:
+        """Rate the game from 1 to 5, for one seat or for the whole table."""
+        seat = None if seat is None else self._seat(seat)
+        self._ratings[seat] = record.Rating(
+            seat=seat,
+            stars=whole_number(stars, "A rating", 1, 5),
+            comment=short_text(comment, "A comment", record.MAX_NOTE),
+        )
+        self._changed()
+
+    @property
+    def ratings(self) -> list[dict[str, Any]]:
+        return [rating.model_dump() for rating in self._ratings.values()]
+
+    def copy(self) -> "Game":
+        twin = object.__new__(Game)
+        twin.__dict__.update(self.__dict__)
+        twin._history, twin._ratings, twin._watchers = self._history.copy(), copy(self._ratings), []
+        return twin
+
+    def save(self, path: record.FilePath) -> None:
+        """Write the record. It holds every secret of the game."""
+        from cardkit.core.saving import to_bytes
+
+        record.write_file(path, to_bytes(self))
+
+    __copy__ = copy
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from cardkit.core.saving import from_bytes, to_bytes
+
+        return from_bytes, (to_bytes(self), self.rules.variants)
+
+    def __repr__(self) -> str:
+        now = self.outcome or f"{listed(self.names[seat] for seat in self.to_move)} to move"
+        played = counted(self._history.at, "move")
+        return f"<{self._box.title}, {self.players} players, {played}, {now}>"
+
+    def _repr_html_(self) -> str:
+        from cardkit.ui.picture import picture
+
+        return picture(self)
+
+    def _seat(self, seat: int | None) -> int:
+        if seat is None:
+            return self.current_player or 0
+        return whole_number(seat, "The seat", 0, self.players - 1)
+
+    def _checked(self, move: object, seat: int) -> Any:
+        state = self._state
+        if self.is_over:
+            raise IllegalMove(f"The game is over. {self._ending()}")
+        if not isinstance(move, str | tuple) or len(text := str(move)) > MAX_MOVE_TEXT:
+            raise IllegalMove(f"{quoted(move)} is not a move.")
+        # Going through the notation means that whatever is played can be read from a record.
+        parsed = state.parse(text)
+        if seat not in state.to_move() and not state.interrupts(parsed):
+            waited = listed(f"{self.names[other]}'s" for other in state.to_move())
+            raise IllegalMove(
+                f"It is {waited} turn, so {self.names[seat]} has to wait.",
+                "players take turns",
+                "printed",
+            )
+        if refusal := state.refusal(parsed, seat, self.names):
+            raise refusal
+        return parsed
+
+    def _play(self, move: object, seat: int, script: Script = ()) -> Step:
+        parsed = self._checked(move, seat)
+        step = self._history.find(seat, parsed)
+        if step is None:
+            if self._history.size >= record.MAX_MOVES:
+                raise CardkitError(f"A game holds {record.MAX_MOVES:,} moves at most.")
+            state = self._state.copy()
+            state.chance = Chance(self.seed, script)
+            state.apply(parsed, seat)
+            step = Step(state, state.chance.outcomes, seat, parsed)
+        self._history.advance(step)
+        return step
+
+    def _sentence(self, number: int) -> str:
+        before, step = self._history.line[number - 1 : number + 1]
+        views = before.state.view(None), step.state.view(None)
+        return self._box.narrate(views[0], step.seat, step.move, views[1], self.names)
+
+    def _ending(self) -> str:
+        return self._box.ending(self.view(), self.names)
+
+    def _write_note(self, step: Step, text: str) -> None:
+        step.note = short_text(text, "A note", record.MAX_NOTE)
+
+    def _watch(self, method: Callable[[], None]) -> None:
+        self._unwatch(method)
+        self._watchers.append(WeakMethod(method))
+
+    def _unwatch(self, method: Callable[[], None]) -> None:
+        self._watchers = [ref for ref in self._watchers if ref() not in (None, method)]
+
+    def _changed(self) -> None:
+        for ref in self._watchers:
+            if watcher := ref():
+                watcher()
+
+
+def new_game(
+    game: str,
+    players: int | None = None,
+    *,
+    seed: int | None = None,
+    position: Mapping[str, Any] | None = None,
+    names: Sequence[str] | None = None,
+    **options: Any,
+) -> Game:
+    """Deal a game, or set it up from a position. Further keywords are its options."""
+    box = find_box(game)
+    made = set_up(box, make_rules(box.rules, box.variants, options), players, seed, position, names)
+    for warning in made.warnings:
+        warnings.warn(warning, stacklevel=2)
+    return made
+
+
+def set_up(
+    box: Box,
+    rules: Rules,
+    players: int | None,
+    seed: int | None,
+    position: Mapping[str, Any] | None,
+    names: Sequence[str] | None,
+    script: Script = (),
+) -> Game:
+    if position is not None:
+        hands = position.get("hands") if isinstance(position, Mapping) else None
+        if not isinstance(hands, list | tuple):
+            raise CardkitError('A position is a dict whose "hands" is a list with a hand per seat.')
+        if players is not None and players != len(hands):
+            raise CardkitError(
+                f"The position has {counted(len(hands), 'hand')}, but players={quoted(players)}."
+            )
+        players, position = len(hands), _as_saved(position)
+    low, high = box.players[0], box.players[-1]
+    what = f"The number of players for {box.title}"
+    players = whole_number(low if players is None else players, what, low, high)
+    rules.check(players)
+    # 53 bits are too many to guess a deal from, and survive any JSON reader.
+    seed = secrets.randbits(53) if seed is None else seed
+    seed = whole_number(seed, "The seed", -MAX_SEED, MAX_SEED)
+    game = Game(box, rules, players, seed, dict(position) if position else None, script)
+    if names is not None:
+        game.names = names
+    return game
+
+
+def checked_game(game: object) -> Game:
+    if not isinstance(game, Game):
+        raise CardkitError(f"Pass a game from new_game or load, not {quoted(game)}.")
+    return game
+
+
+def checked_names(names: Sequence[str], players: int) -> tuple[str, ...]:
+    if not isinstance(names, list | tuple) or len(names) != players:
+        raise CardkitError(f"Give a list of {players} names, one for each seat.")
+    tidy = []
+    for seat, name in enumerate(names):
+        name = " ".join(short_text(name, "A name", record.MAX_NAME).split())
+        if any(unicodedata.category(letter) == "Cc" for letter in name):
+            raise CardkitError(f"The name {quoted(name)} holds a control character.")
+        if name and name in tidy:
+            raise CardkitError(f"Two players are called {quoted(name)}. Add an initial to one.")
+        tidy.append(name or f"Player {seat + 1}")
+    return tuple(tidy)
+
+
+def _as_saved(value: Any, depth: int = 0) -> Any:
+    """A position in JSON's terms, so that cards from a view and (x, y) cells may stand in it."""
+    if depth > 5:
+        raise CardkitError("That position is nested too deeply.")
+    if isinstance(value, Mapping):
+        keys = [",".join(map(str, key)) if isinstance(key, tuple) else str(key) for key in value]
+        return {k: _as_saved(v, depth + 1) for k, v in zip(keys, value.values(), strict=True)}
+    if isinstance(value, list | tuple):
+        return [_as_saved(item, depth + 1) for item in value]
+    return value if isinstance(value, int | None) else str(value)

@@ -1,0 +1,104 @@
+"""The tree of moves: every line that was played, and the one being looked at."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import Any
+
+from cardkit.core.state import State
+
+
+@dataclass(eq=False, slots=True)
+class Step:
+    """A move and the state after it, which is never changed again. The root is the deal."""
+
+    state: State[Any, Any]
+    shuffles: Sequence[Sequence[object]]
+    seat: int = 0
+    move: Any = None
+    note: str = ""
+    seconds: float | None = None
+    after: list["Step"] = field(default_factory=list, repr=False)
+
+
+@dataclass(frozen=True)
+class Fork:
+    """A run of steps that leaves line number `line` after `after` moves."""
+
+    line: int
+    after: int
+    steps: list[Step]
+
+
+class History:
+    def __init__(self, deal: Step) -> None:
+        self.line = [deal]
+        self.at = 0
+        self.size = 0
+
+    @property
+    def now(self) -> Step:
+        return self.line[self.at]
+
+    def find(self, seat: int, move: object) -> Step | None:
+        """The step for this move, if it was played from here before."""
+        return next((s for s in self.now.after if s.seat == seat and s.move == move), None)
+
+    def advance(self, step: Step) -> None:
+        """Go on to `step`. If the line went elsewhere, that way stays as a branch."""
+        if step not in self.now.after:
+            self.now.after.append(step)
+            self.size += 1
+        self.at += 1
+        if self.line[self.at : self.at + 1] != [step]:
+            self.line[self.at :] = _onward(step)
+
+    def take_back(self) -> None:
+        """Forget the move that led here, and whatever followed it."""
+        gone = self.now
+        self.at -= 1
+        self.now.after.remove(gone)
+        self.line[self.at :] = _onward(self.now)
+        doomed = [gone]
+        while doomed:
+            doomed += doomed.pop().after
+            self.size -= 1
+
+    def forks(self) -> Iterator[Fork]:
+        """Every step off the current line, once. Fork n is line n + 1; the current line is 0."""
+        runs = [(0, self.line)]
+        for number, (start, steps) in enumerate(runs):
+            for depth, (step, taken) in enumerate(pairwise(steps), start):
+                for other in step.after:
+                    if other is not taken:
+                        runs.append((depth + 1, _onward(other)))
+                        yield Fork(number, depth, runs[-1][1])
+
+    def follow(self, branch: int) -> None:
+        """Make the line that ends with this fork the current one, and go to its end."""
+        forks = list(self.forks())
+        route = [forks[branch]]
+        while route[-1].line:
+            route.append(forks[route[-1].line - 1])
+        for fork in reversed(route):
+            self.line[fork.after + 1 :] = fork.steps
+        self.at = len(self.line) - 1
+
+    def copy(self) -> "History":
+        twins = {self.line[0]: replace(self.line[0])}
+        waiting = [self.line[0]]
+        while waiting:
+            step = waiting.pop()
+            twins.update({child: replace(child) for child in step.after})
+            twins[step].after = [twins[child] for child in step.after]
+            waiting += step.after
+        twin = History(twins[self.line[0]])
+        twin.line, twin.at, twin.size = [twins[step] for step in self.line], self.at, self.size
+        return twin
+
+
+def _onward(step: Step) -> list[Step]:
+    steps = [step]
+    while steps[-1].after:
+        steps.append(steps[-1].after[0])
+    return steps

@@ -1,0 +1,145 @@
+"""The record file: its shape, its limits, and reading and writing it safely."""
+
+import json
+import os
+import secrets
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from cardkit.core.errors import CardkitError, validated
+from cardkit.core.words import quoted
+
+VERSION = 1
+MAX_BYTES = 5_000_000
+MAX_MOVES = 20_000
+MAX_NOTE = 2_000
+MAX_NAME = 24
+
+FilePath = str | os.PathLike[str]
+Note = Annotated[str, Field(max_length=MAX_NOTE)]
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+
+class SavedMove(Part):
+    seat: int
+    move: str
+    shuffles: list[list[str]] = []
+    note: Note = ""
+    seconds: float | None = Field(None, ge=0, allow_inf_nan=False)
+
+
+class Branch(Part):
+    """Moves that leave `line` (0 is the main one, 1 the first branch) `after` so many moves."""
+
+    line: int = Field(ge=0)
+    after: int = Field(ge=0)
+    moves: list[SavedMove] = Field(min_length=1, max_length=MAX_MOVES, fail_fast=True)
+
+
+class Rating(Part):
+    seat: int | None = None
+    stars: int = Field(ge=1, le=5)
+    comment: Note = ""
+
+
+class Record(Part):
+    format: Literal["cardkit-record"]
+    version: int = Field(ge=1)
+    game: str
+    players: int
+    names: list[str] | None = None
+    seats: list[str] | None = None
+    options: dict[str, Any]
+    seed: int
+    position: dict[str, Any] | None = None
+    shuffles: list[list[str]]
+    note: Note = ""
+    moves: list[SavedMove] = Field(max_length=MAX_MOVES, fail_fast=True)
+    at: int | None = None
+    branches: list[Branch] = Field([], max_length=MAX_MOVES, fail_fast=True)
+    ratings: list[Rating] = Field([], fail_fast=True)
+
+
+def encode(record: Record) -> bytes:
+    """JSON with a line for each move, so that a person can read it."""
+    lines = []
+    for key, value in record.model_dump(mode="json", exclude_defaults=True).items():
+        if key in ("moves", "branches", "shuffles") and value:
+            rows = ",\n".join(f"  {json.dumps(row, ensure_ascii=False)}" for row in value)
+            lines.append(f' "{key}": [\n{rows}\n ]')
+        else:
+            lines.append(f' "{key}": {json.dumps(value, ensure_ascii=False)}')
+    data = ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+    if len(data) > MAX_BYTES:
+        raise CardkitError(f"This game is too big to save: the limit is {MAX_BYTES // 10**6} MB.")
+    return data
+
+
+def decode(data: bytes) -> Record:
+    if len(data) > MAX_BYTES:
+        raise too_big()
+    if not data.strip():
+        raise CardkitError("This file is empty, so it holds no game.")
+    try:
+        raw = json.loads(data)
+    except json.JSONDecodeError as error:
+        raise CardkitError(
+            "This file is damaged, or is not a saved game: its JSON breaks off or goes wrong at "
+            f"line {error.lineno}, column {error.colno}."
+        ) from None
+    except UnicodeDecodeError:
+        raise CardkitError(
+            "This file is not UTF-8 text. If it is a saved game that was edited, save it as UTF-8."
+        ) from None
+    except (RecursionError, ValueError):
+        raise CardkitError(
+            "This file is not a saved game: it is nested too deeply, or a number is too long."
+        ) from None
+    if not isinstance(raw, dict) or raw.get("format") != "cardkit-record":
+        raise CardkitError('This file is not a saved game: it lacks "format": "cardkit-record".')
+    if isinstance(version := raw.get("version"), int) and version > VERSION:
+        raise CardkitError(
+            f"This game was saved by a newer cardkit (record version {quoted(version)}; this one "
+            f"reads up to {VERSION}). Upgrade cardkit to open it."
+        )
+    return validated(Record, raw, "This saved game is damaged")
+
+
+def too_big() -> CardkitError:
+    return CardkitError(f"This file is too big: a saved game is {MAX_BYTES // 10**6} MB at most.")
+
+
+def read_file(path: FilePath, limit: int = MAX_BYTES) -> bytes:
+    """At most one byte past `limit`: enough to tell that the file is too big."""
+    try:
+        with Path(path).open("rb") as file:
+            return file.read(limit + 1)
+    except (OSError, TypeError, ValueError) as error:
+        raise _file_error("read", path, error) from None
+
+
+def write_file(path: FilePath, data: bytes) -> None:
+    """Write all of `data`, or leave the old file as it was."""
+    try:
+        target = Path(path).resolve()
+        draft = target.with_name(f".cardkit-{secrets.token_hex(8)}.tmp")
+        try:
+            with draft.open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except (OSError, TypeError, ValueError) as error:
+        raise _file_error("save to", path, error) from None
+
+
+def _file_error(verb: str, path: object, error: Exception) -> CardkitError:
+    cause = error.strerror if isinstance(error, OSError) else "that is not a file name"
+    return CardkitError(f"Cannot {verb} {quoted(str(path))}: {cause}.")

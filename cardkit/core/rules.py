@@ -1,0 +1,178 @@
+"""Rules as data: options with their help and standing, and variants that override methods."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, ClassVar, Literal, Self, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
+
+from cardkit.core.errors import CardkitError, IllegalMove, unknown, validated
+from cardkit.core.words import quoted
+
+Standing = Literal["printed", "published", "assumed", "house"]
+
+
+@dataclass(frozen=True)
+class Rule:
+    """One line of a rulebook. `name` is what a refusal quotes; `options` can change the rule."""
+
+    name: str
+    standing: Standing
+    text: str
+    options: tuple[str, ...] = ()
+
+
+def option(default: Any, label: str, standing: Standing, help: str, **limits: Any) -> Any:
+    """A field of a `Rules` class. The standing is that of its default."""
+    extra = {"standing": standing}
+    return Field(default, title=label, description=help, json_schema_extra={**extra}, **limits)
+
+
+@dataclass(frozen=True)
+class Option:
+    """An option as forms and docs show it."""
+
+    name: str
+    label: str
+    help: str
+    standing: str
+    default: Any
+    choices: tuple[str, ...]
+    low: int | None
+    high: int | None
+
+
+class Rules(BaseModel):
+    """A game's options, and the small methods that a variant may override.
+
+    A variant is a subclass of a game's rules. Several combine as a class that inherits them all.
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    standing: ClassVar[Standing] = "house"
+    variants: ClassVar[tuple[type["Rules"], ...]] = ()
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _as_typed(cls, value: object, info: ValidationInfo) -> object:
+        kind = cls.model_fields[str(info.field_name)].annotation
+        if kind is int and isinstance(value, bool):
+            raise ValueError("it should be a number")
+        if get_origin(kind) is Literal and isinstance(value, str):
+            return _key(value)
+        return value
+
+    @classmethod
+    def options(cls) -> list[Option]:
+        found = []
+        for name, field in cls.model_fields.items():
+            assert isinstance(field.json_schema_extra, dict), "declare options with option()"
+            is_choice = get_origin(field.annotation) is Literal
+            found.append(
+                Option(
+                    name,
+                    label=str(field.title),
+                    help=str(field.description),
+                    standing=str(field.json_schema_extra["standing"]),
+                    default=field.default,
+                    choices=get_args(field.annotation) if is_choice else (),
+                    low=next((m.ge for m in field.metadata if hasattr(m, "ge")), None),
+                    high=next((m.le for m in field.metadata if hasattr(m, "le")), None),
+                )
+            )
+        return found
+
+    def changes(self) -> dict[str, Any]:
+        """The options that differ from their defaults."""
+        fields = type(self).model_fields
+        return {name: value for name, value in self if name in fields
+                and value != fields[name].default}  # fmt: skip
+
+    def check(self, players: int) -> None:
+        """Raise a CardkitError if these rules cannot be dealt to so many players."""
+
+    def warnings(self) -> list[str]:
+        """What will go wrong under these rules, though they can be dealt."""
+        return []
+
+    def refuse(self, rule: Rule, reason: str) -> IllegalMove:
+        changed = not self.changes().keys().isdisjoint(rule.options)
+        return IllegalMove(reason, rule.name, "changed" if changed else rule.standing)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A class that combines variants has no importable name.
+        return _rebuilt, (self.variants or (type(self),), bool(self.variants), self.model_dump())
+
+    def __deepcopy__(self, memo: object = None) -> Self:
+        return self
+
+
+def variant_name(variant: type[Rules]) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", variant.__name__).lower()
+
+
+def make_rules(
+    base: type[Rules], known: Iterable[type[Rules]], options: Mapping[str, Any]
+) -> Rules:
+    """Rules from a user's keywords. `variants` holds classes, or names of the `known` ones."""
+    values = dict(options)
+    variants = _variants(base, list(known), values.pop("variants", None) or ())
+    for name in values:
+        if name not in base.model_fields:
+            raise unknown("option", name, [*base.model_fields, "variants"])
+    return validated(_combined(variants) if variants else base, values, "That rule cannot be set")
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\s_-]+", "_", name.strip().lower())
+
+
+def _variants(
+    base: type[Rules], known: list[type[Rules]], wanted: object
+) -> tuple[type[Rules], ...]:
+    by_name = {variant_name(variant): variant for variant in known}
+    chosen: dict[str, type[Rules]] = {}
+    for item in wanted if isinstance(wanted, list | tuple | set | frozenset) else [wanted]:
+        if isinstance(item, str) and _key(item) not in by_name:
+            raise unknown("variant", item, by_name)
+        variant = by_name[_key(item)] if isinstance(item, str) else checked_variant(base, item)
+        name = variant_name(variant)
+        if by_name.setdefault(name, variant) is not variant:
+            raise CardkitError(f"There is already a variant called '{name}'. Rename your class.")
+        chosen[name] = variant
+    # Known variants combine in one order, however they were listed.
+    return tuple(variant for name, variant in by_name.items() if name in chosen)
+
+
+def checked_variant(base: type[Rules], variant: object) -> type[Rules]:
+    if not (isinstance(variant, type) and issubclass(variant, base)) or variant is base:
+        raise CardkitError(
+            f"A variant is a name or a subclass of {base.__name__}, not {quoted(variant)}."
+        )
+    if variant.__annotations__.keys() & variant.model_fields.keys():
+        raise CardkitError(
+            f"{variant.__name__} declares an option. A variant overrides methods; "
+            "give options to new_game as keywords."
+        )
+    methods = [name for name in dir(base) if not hasattr(BaseModel, name) and name[0] != "_"
+               and callable(getattr(base, name))]  # fmt: skip
+    if all(getattr(variant, name) is getattr(base, name) or name == "options" for name in methods):
+        own = [name for name, value in vars(variant).items() if callable(value) and name[0] != "_"]
+        advice = f" {unknown('rule method', own[0], methods)}" if own else ""
+        raise CardkitError(f"{variant.__name__} changes no rule.{advice}")
+    return variant
+
+
+@lru_cache(maxsize=256)
+def _combined(variants: tuple[type[Rules], ...]) -> type[Rules]:
+    # A variant that extends another has to come before it.
+    bases = sorted(variants[::-1], key=lambda variant: -len(variant.__mro__))
+    name = "".join(variant.__name__ for variant in variants)
+    return type(name, tuple(bases), {"variants": variants, "__module__": __name__})
+
+
+def _rebuilt(classes: tuple[type[Rules], ...], combine: bool, values: dict[str, Any]) -> Rules:
+    return (_combined(classes) if combine else classes[0])(**values)

@@ -1,0 +1,40 @@
+"""Small pieces of English, and of the notation that people type."""
+
+import reprlib
+from collections.abc import Iterable
+
+_TYPED = str.maketrans({"−": "-", "–": "-", "♠": "s", "♥": "h", "♦": "d", "♣": "c", "\ufe0f": None})
+_short = reprlib.Repr()
+_short.maxstring = _short.maxother = 60
+
+
+def plain(text: str) -> str:
+    """Typed notation in lower case, with single spaces and ASCII signs and suits."""
+    return " ".join(text.lower().translate(_TYPED).split())
+
+
+def quoted(value: object) -> str:
+    """A user's value, short enough to repeat in a message."""
+    if isinstance(value, int) and value.bit_length() > 256:
+        return "a number that long"
+    return _short.repr(value)
+
+
+def listed(things: Iterable[object], joint: str = "and") -> str:
+    words = [str(thing) for thing in things]
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {joint} {words[-1]}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def shown(value: object) -> str:
+    """An option's value as a form shows it."""
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, tuple):
+        return ", ".join(map(str, value))
+    return str(value).replace("_", " ")

@@ -1,0 +1,7 @@
+"""The games. Each folder holds one game's rules, engine, words and bot."""
+
+from cardkit.core.box import register
+from cardkit.games import cqns, eins
+
+register(cqns.BOX)
+register(eins.BOX)

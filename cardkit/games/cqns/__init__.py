@@ -1,0 +1,22 @@
+"""C-QNS: a game of laying numbers beside their neighbours."""
+
+from cardkit.core.box import Box
+from cardkit.games.cqns import words
+from cardkit.games.cqns.bot import GreedyCqns
+from cardkit.games.cqns.engine import Cqns
+from cardkit.games.cqns.rules import RULEBOOK, CqnsRules
+
+BOX = Box(
+    name="cqns",
+    title="C-QNS",
+    blurb="Lay each number beside one that is 1 more or 1 less. Find a corner, and lay several.",
+    credit="Talen Lee",
+    players=range(2, 7),
+    rules=CqnsRules,
+    rulebook=RULEBOOK,
+    engine=Cqns,
+    greedy=GreedyCqns(),
+    narrate=words.narrate,
+    ending=words.ending,
+    how_to_play=words.how_to_play,
+)

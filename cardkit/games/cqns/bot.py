@@ -1,0 +1,92 @@
+"""The greedy C-QNS bot: as many cards as it can this turn, awkward numbers first."""
+
+from collections.abc import Sequence
+from random import Random
+
+from cardkit.core.bot import Bot
+from cardkit.core.words import counted
+from cardkit.games.cqns.engine import CqnsView
+from cardkit.games.cqns.layout import Placed
+from cardkit.games.cqns.moves import Move
+from cardkit.games.cqns.refusals import cards_at
+
+# A player with no fitting card must still place one. If every such mistake were called,
+# a game on a locked table would never end.
+NOTICES = 0.85
+
+
+class GreedyCqns(Bot):
+    def choose(self, view: CqnsView, moves: Sequence[Move], rng: Random) -> Move:
+        calls = [move for move in moves if move.verb == "call" and _worth_calling(view, move)]
+        if calls and rng.random() < NOTICES:
+            return calls[0]
+        places = [move for move in moves if move.verb == "place"]
+        honest = [move for move in places if _fits(view, move)]
+        if honest:
+            return max(honest, key=lambda move: _worth(view, move, rng))
+        stops = [move for move in moves if move.verb not in ("place", "call")]
+        return stops[0] if stops else rng.choice(places)
+
+    def reason(self, view: CqnsView, move: Move) -> str:
+        if move.verb == "call":
+            return f"It does not fit {cards_at(view.table, view.table.mistakes(move.cell), 'or')}."
+        if move.verb == "accept":
+            return "Check the table first, and accept if you find no mistake."
+        if move.verb != "place":
+            return "You have no card that fits."
+        if not _fits(view, move):
+            return "Nothing fits, but you have to place a card."
+        if len(view.hand) == 1 and not view.deck_sizes[view.to_move[0]]:
+            return "It is your last card."
+        if more := _more_cards(view, move):
+            return f"From there you may be able to place {counted(more, 'more card')} this turn."
+        if view.sequence:
+            return "It carries your sequence on, so you are rid of one more card."
+        return "You can place just one card now. Of those that fit, none is harder to use later."
+
+
+def _fits(view: CqnsView, move: Move) -> bool:
+    table = view.table
+    return not (view.rules.honour and table.misfits(move.number, table.touching(move.cell)))
+
+
+def _worth_calling(view: CqnsView, move: Move) -> bool:
+    return view.table.cards[move.cell].owner != view.seat and bool(view.table.mistakes(move.cell))
+
+
+def _worth(view: CqnsView, move: Move, rng: Random) -> tuple[int, int, float]:
+    # Numbers with few partners are the ones that get stuck in a hand.
+    partners = sum(view.rules.fits(move.number, other) for other in view.rules.deck)
+    # Among equals it stays near the centre, as people do, which keeps the table on a phone.
+    return _more_cards(view, move), -partners, 2 * rng.random() - max(map(abs, move.cell))
+
+
+def _more_cards(view: CqnsView, move: Move) -> int:
+    """How many more cards could follow `move` this turn, taking the nearest number each time."""
+    rules = view.rules
+    room = (view.strength or view.table.strength(move.cell)) - len(view.sequence) - 1
+    room = {"sequence": room, "any": len(view.hand) - 1, "single": 0}[rules.turn]
+    return max(_run(view, move, room, way) for way in (1, -1)) if room else 0
+
+
+def _run(view: CqnsView, move: Move, room: int, way: int) -> int:
+    rules, table, rest = view.rules, view.table.copy(), list(view.hand)
+    rest.remove(move.number)
+    table.put(move.cell, Placed(move.number, view.seat))
+    placed = [*view.sequence, move.cell]
+    older = {cell for cell in table.cards if cell not in placed} | {(0, 0)}
+    for number in sorted(rest, key=lambda number: way * number):
+        so_far = [table.cards[cell].number for cell in placed]
+        free = rules.turn == "any"
+        if not free and ((number - so_far[-1]) * way < 0 or not rules.continues(so_far, number)):
+            continue
+        for cell, takes in table.open.items():
+            if (
+                number in takes
+                and (free or not older.isdisjoint(rules.neighbours(cell)))
+                and not table.misfits(number, table.touching(cell))
+            ):
+                table.put(cell, Placed(number, view.seat))
+                placed.append(cell)
+                break
+    return min(room, len(placed) - len(view.sequence) - 1)

@@ -1,0 +1,46 @@
+"""The moves of C-QNS, and their notation."""
+
+import re
+from typing import NamedTuple
+
+from cardkit.core.errors import IllegalMove
+from cardkit.core.words import plain, quoted
+from cardkit.games.cqns.rules import Cell
+
+_CELL = r"\(? ?([+-]? ?\d{1,3}) ?, ?([+-]? ?\d{1,3}) ?\)?"
+
+
+class Move(NamedTuple):
+    verb: str
+    cell: Cell = (0, 0)
+    number: int = 0
+
+    def __repr__(self) -> str:
+        if self.verb == "place":
+            return f"place {self.number} at {spot(self.cell)}"
+        return f"call {spot(self.cell)}" if self.verb == "call" else self.verb
+
+
+DONE, PASS, ACCEPT = Move("done"), Move("pass"), Move("accept")
+
+
+def spot(cell: Cell) -> str:
+    return f"{cell[0]},{cell[1]}"
+
+
+def read_cell(text: str) -> Cell | None:
+    found = re.fullmatch(_CELL, plain(text))
+    return (int(found[1].replace(" ", "")), int(found[2].replace(" ", ""))) if found else None
+
+
+def parse(text: str) -> Move:
+    typed = plain(text)
+    if typed in ("done", "pass", "accept"):
+        return Move(typed)
+    found = re.fullmatch(r"(?:place \+?(\d{1,3}) at|call)(.+)", typed)
+    if found and (cell := read_cell(found[2])):
+        return Move("place", cell, int(found[1])) if found[1] else Move("call", cell)
+    raise IllegalMove(
+        f"{quoted(text)} is not a C-QNS move. Moves look like: place 3 at 1,0; done; pass; "
+        "call 1,0; accept."
+    )

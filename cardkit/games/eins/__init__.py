@@ -1,0 +1,22 @@
+"""Eins: a shedding game for the Absolute deck."""
+
+from cardkit.core.box import Box
+from cardkit.games.eins import words
+from cardkit.games.eins.bot import GreedyEins
+from cardkit.games.eins.engine import Eins
+from cardkit.games.eins.rules import RULEBOOK, EinsRules
+
+BOX = Box(
+    name="eins",
+    title="Eins",
+    blurb="Match the number or the suit, flip the sign to turn play around, and empty your hand.",
+    credit="Tony Diaz, Nonymous Games",
+    players=range(2, 7),
+    rules=EinsRules,
+    rulebook=RULEBOOK,
+    engine=Eins,
+    greedy=GreedyEins(),
+    narrate=words.narrate,
+    ending=words.ending,
+    how_to_play=words.how_to_play,
+)

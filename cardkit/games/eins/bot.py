@@ -1,0 +1,62 @@
+"""The greedy Eins bot: it looks one move ahead in its own hand."""
+
+from collections.abc import Sequence
+from random import Random
+
+from cardkit.core.bot import Bot
+from cardkit.core.words import counted
+from cardkit.games.eins.engine import EinsView
+from cardkit.games.eins.moves import Move
+
+
+class GreedyEins(Bot):
+    def choose(self, view: EinsView, moves: Sequence[Move], rng: Random) -> Move:
+        return max(moves, key=lambda move: _worth(view, move) + rng.random() / 2)
+
+    def reason(self, view: EinsView, move: Move) -> str:
+        if move.card is None:
+            return "You have no card that matches." if move.verb == "draw" else "Keep it for later."
+        if len(view.hand) == 1:
+            return "It is your last card, so you win."
+        following = _followers(view, move)
+        if _goes_again(view, move) and following:
+            return "It changes the sign, so you go again, and you have a card to follow it."
+        if _dodges_leader(view, move) > 0:
+            return "It turns play away from a player who has very few cards."
+        if not move.card.number:
+            return f"A zero goes on anything, and this way it suits {following} of your cards."
+        if following:
+            return f"It matches, and you keep {counted(following, 'card')} that could follow it."
+        return "It matches the top card, and leaves you with one card fewer."
+
+
+def _worth(view: EinsView, move: Move) -> float:
+    if move.card is None:
+        return -100
+    following = _followers(view, move)
+    worth = following + 3 * _dodges_leader(view, move)
+    if _goes_again(view, move):
+        worth += 6 if following else -1
+    # A zero is the one card that can always be played, so it is kept for last.
+    return worth if move.card.number else worth - 30
+
+
+def _followers(view: EinsView, move: Move) -> int:
+    rest, top = list(view.hand), move.counts_as()
+    rest.remove(move.card)
+    return sum(1 for card in rest if not card.number or view.rules.matches(card, top))
+
+
+def _goes_again(view: EinsView, move: Move) -> bool:
+    return view.players == 2 and view.rules.reverses(move.counts_as(), view.top)
+
+
+def _dodges_leader(view: EinsView, move: Move) -> int:
+    """1 if the move takes the turn from a player who is nearly out, -1 if it hands it to one."""
+    if not view.rules.reverses(move.counts_as(), view.top):
+        return 0
+    ahead, behind = (
+        view.hand_sizes[(view.to_move[0] + step) % view.players]
+        for step in (view.direction, -view.direction)
+    )
+    return (ahead <= 2) - (behind <= 2)

@@ -1,0 +1,197 @@
+"""The Eins engine."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+from cardkit.core.errors import CardkitError, IllegalMove, validated
+from cardkit.core.state import Names, State, View
+from cardkit.core.words import listed
+from cardkit.games.eins import rules as book
+from cardkit.games.eins.moves import DRAW, PASS, Move, parse, plays
+from cardkit.games.eins.rules import EinsRules
+from cardkit.games.signed_deck import SUITS, Card, DeckPosition, read_card, read_cards, rest_of_deck
+
+
+@dataclass(slots=True)
+class EinsView(View[EinsRules]):
+    hand_sizes: tuple[int, ...]
+    stock_size: int
+    discards: tuple[Card, ...]  # the top one last
+    top: Card  # what to match: the top discard, or the card that a zero there names
+    direction: int  # 1 is clockwise
+    deciding: bool  # the player to move has drawn a card that they may play
+    drawn: Card | None  # that card, if the player is you
+
+
+class Eins(State[EinsRules, Move]):
+    hands: list[list[Card]]
+    stock: list[Card]  # the top one last, as in the discards
+    discards: list[Card]
+    top: Card
+    direction = 1
+    drawn: Card | None = None
+    empty_draws = 0
+    reshuffles = 0
+
+    def deal(self) -> None:
+        pile = self.chance.shuffled(self.rules.cards(), "deal")
+        # Turning up first and dealing in rounds keeps a deal alike under another hand size.
+        turned = 1 + next(index for index, card in enumerate(pile) if card.number)
+        dealt = turned + self.players * self.rules.hand_size
+        self.discards = pile[:turned]
+        self.hands = [pile[turned + seat : dealt : self.players] for seat in range(self.players)]
+        self.stock = pile[dealt:][::-1]
+        self.top = self.discards[-1]
+
+    def arrange(self, position: dict[str, Any]) -> None:
+        given = validated(DeckPosition, position, "That position cannot be set up")
+        self.hands = [read_cards(hand) for hand in given.hands]
+        self.top = read_card(given.top)
+        self.discards = [self.top]
+        stock = read_cards(given.stock or [])
+        rest = rest_of_deck(self.rules, [self.top, *stock, *(c for h in self.hands for c in h)])
+        if not self.top.number:
+            raise CardkitError(f"A game cannot start on a zero, so 'top' cannot be {self.top}.")
+        if not all(self.hands):
+            raise CardkitError("Every hand needs a card: an empty hand has won already.")
+        self.stock = (self.chance.shuffled(rest, "deal") if given.stock is None else stock)[::-1]
+
+    def parse(self, text: str) -> Move:
+        return parse(text, self.rules.zero_sign == "declared")
+
+    def legal_moves(self, seat: int) -> list[Move]:
+        if seat != self.turn:
+            return []
+        rules, top = self.rules, self.top
+        highest, declared = rules.highest, rules.zero_sign == "declared"
+        if self.drawn:
+            return [*plays(self.drawn, highest, declared), PASS]
+        moves: list[Move] = []
+        may_draw = True
+        for card in dict.fromkeys(self.hands[seat]):
+            if not card.number:
+                moves += plays(card, highest, declared)
+            elif rules.matches(card, top):
+                moves += plays(card, highest, declared)
+                may_draw = not rules.must_play
+        if may_draw:
+            moves.append(DRAW)
+        return moves
+
+    def apply(self, move: Move, seat: int) -> None:
+        if move.card:
+            self._play(move, move.card)
+        elif move.verb == "draw":
+            self._draw()
+        else:
+            self._end_turn()
+
+    def _play(self, move: Move, card: Card) -> None:
+        hand = self.hands[self.turn]
+        hand.remove(card)
+        self.discards.append(card)
+        before, self.top = self.top, move.counts_as()
+        self.empty_draws = 0
+        reverses = self.rules.reverses(self.top, before)
+        if not hand:
+            self.finish("won", [self.turn])
+        elif reverses and self.players > 2:
+            self.direction = -self.direction
+        self._end_turn(again=reverses and self.players == 2)
+
+    def _draw(self) -> None:
+        self.empty_draws += 1
+        while self.stock or self._refill():
+            card = self.stock.pop()
+            self.hands[self.turn].append(card)
+            self.empty_draws = 0
+            if not card.number or self.rules.matches(card, self.top):
+                self.drawn = card
+                return
+            if self.rules.draw == "one":
+                break
+        if self.empty_draws == self.players:
+            self.finish("blocked")
+        self._end_turn()
+
+    def _refill(self) -> bool:
+        if len(self.discards) > 1:
+            self.reshuffles += 1
+            self.stock = self.chance.shuffled(self.discards[:-1], f"stock {self.reshuffles}")[::-1]
+            del self.discards[:-1]
+        return bool(self.stock)
+
+    def _end_turn(self, again: bool = False) -> None:
+        self.drawn = None
+        self.turns += 1
+        if not again:
+            self.turn = (self.turn + self.direction) % self.players
+
+    def refusal(self, move: Move, seat: int, names: Names) -> IllegalMove | None:
+        refuse, hand, card = self.rules.refuse, self.hands[seat], move.card
+        if card and card not in hand:
+            return refuse(book.HAND, f"You do not have {card} in your hand.")
+        if self.drawn and move != PASS and card is not self.drawn:
+            instead = f"play {card}" if card else "draw again"
+            return refuse(
+                book.DRAW, f"You drew {self.drawn}, so you cannot {instead}. Play it or pass."
+            )
+        if card:
+            return self._card_refusal(move, card)
+        matching = [c for c in hand if c.number and self.rules.matches(c, self.top)]
+        if move == PASS and not self.drawn:
+            advice = f"Play {listed(matching, 'or')}." if matching else "Draw a card."
+            return refuse(book.DRAW, f"You can pass only after drawing a card. {advice}")
+        if move == DRAW and matching and self.rules.must_play:
+            return refuse(
+                book.MUST_PLAY,
+                f"You cannot draw, because {listed(matching, 'or')} can go on {self._top_name()}.",
+            )
+        return None
+
+    def _card_refusal(self, move: Move, card: Card) -> IllegalMove | None:
+        refuse, top, highest = self.rules.refuse, self.top, self.rules.highest
+        if card.number and move.number is not None:
+            return refuse(book.ZERO, f"Only a zero names a number, and {card} is not a zero.")
+        if card.number:
+            if self.rules.matches(card, top):
+                return None
+            reason = f"{card} cannot go on {self._top_name()}"
+            if EinsRules.matches(self.rules, card, top):
+                return IllegalMove(f"{reason} in this variant.", book.MATCH.name, "changed")
+            wanted = f"the number {top.number} or the suit {SUITS[top.suit]}"
+            return refuse(book.MATCH, f"{reason}: you need {wanted}.")
+        if move.number is None:
+            return refuse(book.ZERO, f"Name a number for {card}, like this: play {card} as 1.")
+        if not 1 <= move.number <= highest:
+            return refuse(
+                book.ZERO_RANGE, f"{card} can name a number from 1 to {highest}, not {move.number}."
+            )
+        if move.sign and self.rules.zero_sign == "printed":
+            return refuse(
+                book.ZERO_SIGN,
+                f"{card} keeps its own sign. Name only a number: play {card} as {move.number}.",
+            )
+        return None
+
+    def _top_name(self) -> str:
+        shown = self.discards[-1]
+        return str(shown) if shown.number else f"{shown}, which stands for {self.top.number}"
+
+    def view(self, seat: int | None) -> EinsView:
+        return EinsView(
+            *self.seen_by(seat, self.hands),
+            hand_sizes=tuple(map(len, self.hands)),
+            stock_size=len(self.stock),
+            discards=tuple(self.discards),
+            top=self.top,
+            direction=self.direction,
+            deciding=self.drawn is not None,
+            drawn=self.drawn if seat == self.turn else None,
+        )
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin.hands = [hand[:] for hand in self.hands]
+        twin.stock, twin.discards = self.stock[:], self.discards[:]
+        return twin
