@@ -1,0 +1,37 @@
+"""Where the notebooks are, and what Jupyter needs to know to run them."""
+
+import os
+import shutil
+from pathlib import Path
+
+from cardkit.core.errors import CardkitError
+
+PACKAGE = Path(__file__).parents[1]
+
+
+def shipped() -> Path:
+    """A wheel carries the notebooks inside the package; a checkout has them beside it."""
+    inside = PACKAGE / "notebooks"
+    return inside if inside.is_dir() else PACKAGE.parent / "notebooks"
+
+
+def use_our_jupyter_files() -> None:
+    """Put our page template first, and a kernel that is this Python, where cardkit is."""
+    ours = str(Path(__file__).with_name("jupyter"))
+    os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, [ours, os.getenv("JUPYTER_PATH")]))
+
+
+def copy_to(folder: Path) -> list[str]:
+    """Copy the notebooks that `folder` lacks. Returns the names of those that differ from ours."""
+    kept = []
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for notebook in sorted(shipped().glob("*.ipynb")):
+            copy = folder / notebook.name
+            if not os.path.lexists(copy):
+                shutil.copyfile(notebook, copy)
+            elif not copy.is_file() or copy.read_bytes() != notebook.read_bytes():
+                kept.append(notebook.name)
+    except OSError as error:
+        raise CardkitError(f"Cannot put the notebooks in {folder}: {error.strerror}.") from None
+    return kept

@@ -1,0 +1,1 @@
+"""The table widget, its boards, forms and lobby."""

@@ -1,0 +1,11 @@
+"""One board for each game."""
+
+from cardkit.ui.boards.base import Board
+from cardkit.ui.boards.cqns import CqnsBoard
+from cardkit.ui.boards.eins import EinsBoard
+
+BOARDS: dict[str, type[Board]] = {"cqns": CqnsBoard, "eins": EinsBoard}
+
+
+def board_for(game: str) -> type[Board]:
+    return BOARDS[game]

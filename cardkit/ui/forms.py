@@ -1,0 +1,77 @@
+"""The rules panel: a form made from a game's options, and the game that a filled one asks for."""
+
+import inspect
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from cardkit.bots import BOT_NAMES
+from cardkit.core.box import Box
+from cardkit.core.errors import CardkitError
+from cardkit.core.game import Game, set_up
+from cardkit.core.rules import Rules, make_rules, variant_name
+from cardkit.core.words import quoted
+from cardkit.ui.sitting import Sitting
+
+Form = Mapping[str, str]
+
+
+def offered(box: Box, own: Sequence[type[Rules]]) -> list[type[Rules]]:
+    """The game's variants, and the user's own that belong to it."""
+    return list(dict.fromkeys([*box.variants, *(v for v in own if issubclass(v, box.rules))]))
+
+
+def rules_panel(sitting: Sitting, own: Sequence[type[Rules]]) -> dict[str, Any]:
+    game, box = sitting.game, sitting.game._box
+    return {
+        "options": [(option, getattr(game.rules, option.name)) for option in box.rules.options()],
+        "variants": [
+            {
+                "name": variant_name(variant),
+                "help": inspect.cleandoc(variant.__doc__ or "").split("\n\n")[0],
+                "standing": variant.standing,
+                "on": variant in game.rules.variants,
+            }
+            for variant in offered(box, own)
+        ],
+        "rulebook": box.rulebook,
+        "changes": game.rules.changes(),
+    }
+
+
+def game_from(form: Form, game: Game, own: Sequence[type[Rules]], same_deal: bool) -> Game:
+    box = game._box
+    # A browser leaves unticked boxes out of a form.
+    options: dict[str, Any] = {
+        option.name: option.name in form if isinstance(option.default, bool) else
+        form.get(option.name, getattr(game.rules, option.name))
+        for option in box.rules.options()
+    }  # fmt: skip
+    known = offered(box, own)
+    options["variants"] = [v for v in known if f"variant:{variant_name(v)}" in form]
+    return dealt_again(game, make_rules(box.rules, known, options), same_deal)
+
+
+def dealt_again(game: Game, rules: Rules, same_deal: bool) -> Game:
+    seed, position = (game.seed, game._position) if same_deal else (None, None)
+    return set_up(game._box, rules, game.players, seed, position, game.names)
+
+
+def seat_choices(sitting: Sitting) -> dict[str, Any]:
+    """Who can take a seat, by the label that the form and the record use."""
+    usual = {name: name for name in ("human", *BOT_NAMES)}
+    return usual | dict(zip(sitting.labels, sitting.seats, strict=True))
+
+
+def seated_from(form: Form, sitting: Sitting) -> Sitting:
+    """The same game in other hands, or a new deal if the number of players has changed."""
+    game, choices = sitting.game, seat_choices(sitting)
+    if form["players"] not in map(str, game._box.players):
+        raise CardkitError(f"{game._box.title} cannot have {quoted(form['players'])} players.")
+    players = int(form["players"])
+    names = [form.get(f"name:{seat}", "") for seat in range(players)]
+    seats = [choices[form.get(f"seat:{seat}", "greedy")] for seat in range(players)]
+    if players == game.players:
+        game.names = names
+    else:
+        game = set_up(game._box, game.rules, players, None, None, names)
+    return Sitting(game, seats, open_hands="open_hands" in form)

@@ -1,0 +1,31 @@
+"""Templates and styles. All markup is made here, where users' text is escaped."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from cardkit.core.words import counted, listed, shown
+
+STATIC = Path(__file__).with_name("static")
+
+_templates = Environment(
+    loader=PackageLoader("cardkit.ui"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.globals.update(counted=counted, listed=listed)
+_templates.filters.update(shown=shown)
+
+
+def render(template: str, /, **context: Any) -> str:
+    return _templates.get_template(template).render(context)
+
+
+@cache
+def styles(*names: str) -> str:
+    return "".join((STATIC / f"{name}.css").read_text(encoding="utf-8") for name in names)

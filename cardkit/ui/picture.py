@@ -1,0 +1,15 @@
+"""A game as a still picture, for a notebook cell."""
+
+from cardkit.core.game import Game
+from cardkit.ui.boards import board_for
+from cardkit.ui.markup import render, styles
+from cardkit.ui.sitting import Sitting
+
+
+def picture(game: Game) -> str:
+    """The table as the player to move sees it."""
+    sitting = Sitting(game, "human")
+    sitting.revealed = game.current_player
+    felt = render(sitting.board.template, **sitting.scene(), still=True, emblem=False)
+    css = styles("theme", "felt", *board_for(game.name).styles)
+    return f'<style>{css}</style><div class="ck ck-still"><div inert>{felt}</div></div>'

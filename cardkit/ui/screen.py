@@ -1,0 +1,250 @@
+"""What is on the screen, and what each button does. Nothing here knows about widgets."""
+
+import base64
+import json
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from markupsafe import Markup
+
+from cardkit.core import record, saving
+from cardkit.core.box import BOXES
+from cardkit.core.errors import CardkitError, IllegalMove
+from cardkit.core.game import Game, new_game
+from cardkit.core.rules import Rules
+from cardkit.ui import forms, shelf
+from cardkit.ui.boards import board_for
+from cardkit.ui.markup import render
+from cardkit.ui.sitting import Sitting
+
+PACES = {"slow": 2.2, "steady": 1.1, "quick": 0.35}
+PANELS = ("help", "rules", "players", "file")
+LOG_LINES = 60
+Form = Mapping[str, Any]
+
+
+class Screen:
+    """A table, or the lobby while `sitting` is None. A button `data-do="x"` calls `do_x`."""
+
+    def __init__(self, sitting: Sitting | None, pace: float, changed: Callable[[], None]) -> None:
+        self.has_lobby = sitting is None
+        self.pace = pace
+        self.changed = changed
+        self.own_variants: tuple[type[Rules], ...] = sitting.game.rules.variants if sitting else ()
+        self.sitting: Sitting | None = None
+        self.previous: Sitting | None = None
+        self.ticket = shelf.new_ticket()
+        # Counts changes of the game, so that a tap meant for an older one can be dropped.
+        self.revision = 0
+        self.unsaved = False
+        self.panel = ""
+        self.notice: dict[str, str] | None = None
+        self.show_graph = True
+        self.show(sitting)
+
+    @property
+    def table(self) -> Sitting:
+        if self.sitting is None:
+            raise CardkitError("Choose a game first.")
+        return self.sitting
+
+    def show(self, sitting: Sitting | None) -> None:
+        old = self.sitting
+        if old and not (sitting and sitting.game is old.game):
+            old.game._unwatch(self._game_changed)
+            self.previous = old if old.length else self.previous
+        self.sitting, self.panel = sitting, ""
+        self.previous = None if self.previous is sitting else self.previous
+        self.revision += 1
+        if sitting:
+            sitting.game._watch(self._game_changed)
+            sitting.game._seats = sitting.labels
+            sitting.refresh()
+            self.unsaved = True
+
+    def _game_changed(self) -> None:
+        self.table.refresh()
+        self.revision += 1
+        self.unsaved, self.notice = True, None
+        self.changed()
+
+    def act(self, action: str, arg: str = "", form: Form | None = None) -> None:
+        if action != "tick":
+            self.notice = None
+        try:
+            getattr(self, f"do_{action}")(arg, form or {})
+        except IllegalMove as refusal:
+            self.tell("refusal", refusal.reason, refusal.rule, refusal.standing)
+        except CardkitError as error:
+            self.tell("refusal", str(error))
+
+    def tell(self, kind: str, text: str, rule: str = "", standing: str = "") -> None:
+        text = self.sitting.board.spell(text) if self.sitting else text
+        self.notice = {"kind": kind, "text": text, "rule": rule, "standing": standing}
+
+    def do_tap(self, arg: str, form: Form) -> None:
+        what, _, which = arg.partition(":")
+        self.table.board.tap(what, which, self.table.chair())
+
+    def do_move(self, move: str, form: Form) -> None:
+        self.table.chair().play(move)
+
+    def do_tick(self, arg: str, form: Form) -> None:
+        try:
+            self.table.tick()
+        except Exception:
+            # A bot that failed would fail again at every tick.
+            self.table.live = False
+            raise
+
+    def do_hint(self, arg: str, form: Form) -> None:
+        self.tell("hint", self.table.hint())
+
+    def do_reveal(self, arg: str, form: Form) -> None:
+        self.table.revealed = self.table.next_human
+
+    def do_step(self, arg: str, form: Form) -> None:
+        self.table.go_to(self.table.at + int(arg))
+
+    def do_go(self, arg: str, form: Form) -> None:
+        self.table.go_to(int(arg))
+
+    def do_autoplay(self, arg: str, form: Form) -> None:
+        self.table.toggle_autoplay()
+
+    def do_resume(self, arg: str, form: Form) -> None:
+        self.table.live = True
+
+    def do_follow(self, arg: str, form: Form) -> None:
+        self.table.game.follow(int(arg))
+
+    def do_note(self, arg: str, form: Form) -> None:
+        # The note belongs to the move that it was begun on, though a bot may have moved since.
+        line, at = self.table.game._history.line, int(arg)
+        self.table.game._write_note(line[min(at, len(line) - 1)], form["note"])
+        self.unsaved = True
+
+    def do_rate(self, arg: str, form: Form) -> None:
+        if "stars" not in form:
+            raise CardkitError("Choose from 1 to 5 stars first.")
+        self.table.game.rate(int(form["stars"]), form["comment"])
+        self.tell("hint", "Thank you. Your rating is saved with the game.")
+
+    def do_panel(self, arg: str, form: Form) -> None:
+        self.panel = arg if arg in PANELS else ""
+
+    def do_graph(self, arg: str, form: Form) -> None:
+        self.show_graph = not self.show_graph
+
+    def do_again(self, arg: str, form: Form) -> None:
+        game = self.table.game
+        self._deal(forms.dealt_again(game, game.rules, same_deal=arg == "same"))
+
+    def do_rules(self, arg: str, form: Form) -> None:
+        self._deal(forms.game_from(form, self.table.game, self.own_variants, arg == "same"))
+
+    def do_players(self, arg: str, form: Form) -> None:
+        self.show(forms.seated_from(form, self.table))
+        self.pace = PACES.get(form.get("pace", ""), self.pace)
+
+    def do_start(self, name: str, form: Form) -> None:
+        game = new_game(name)
+        self.show(Sitting(game, usual_seats(game)))
+
+    def do_friends(self, name: str, form: Form) -> None:
+        self.show(Sitting(new_game(name), "human"))
+        self.panel = "players"
+
+    def do_lobby(self, arg: str, form: Form) -> None:
+        self.show(None)
+
+    def do_previous(self, arg: str, form: Form) -> None:
+        self.show(self.previous or self.sitting)
+
+    def do_upload(self, arg: str, form: Form) -> None:
+        if form["size"] > record.MAX_BYTES:
+            raise record.too_big()
+        self.show(self._opened(base64.b64decode(form["data"])))
+
+    def do_hello(self, arg: str, form: Form) -> None:
+        """A page has loaded. `tab` is the memo it left before a reload; `last`, any tab's."""
+        memo = form.get("tab") or (form.get("last") if self.has_lobby else None) or {}
+        if (data := shelf.get(memo.get("ticket"))) is None:
+            return
+        sitting = self._opened(data)
+        sitting.open_hands = memo.get("open_hands") is True
+        self.pace = min(max(float(memo.get("pace", self.pace)), 0), 10)
+        if form.get("tab") and memo.get("playing"):
+            self.show(sitting)
+        elif self.has_lobby:
+            self.previous, self.unsaved = sitting, True
+
+    def _deal(self, game: Game) -> None:
+        self.show(Sitting(game, self.table.seats, self.table.open_hands))
+
+    def _opened(self, data: bytes) -> Sitting:
+        game = saving.from_bytes(data, self.own_variants)
+        choices = forms.seat_choices(self.sitting or Sitting(game, "human"))
+        return Sitting(game, [choices.get(who, "greedy") for who in usual_seats(game)])
+
+    def keep(self) -> None:
+        """Put the game on the shelf, where a reloaded page will look for it."""
+        if self.unsaved and (sitting := self.sitting or self.previous):
+            self.unsaved = False
+            shelf.put(self.ticket, saving.to_bytes(sitting.game))
+
+    def memo(self) -> str:
+        sitting = self.sitting or self.previous
+        if sitting is None:
+            return ""
+        return json.dumps(
+            {
+                "ticket": self.ticket,
+                "playing": self.sitting is not None,
+                "open_hands": sitting.open_hands,
+                "pace": self.pace,
+            }
+        )
+
+    def html(self) -> str:
+        shared = {"screen": self, "notice": self.notice, "max_bytes": record.MAX_BYTES}
+        if self.sitting is None:
+            emblems = {
+                name: Markup(render(board_for(name).template, emblem=True)) for name in BOXES
+            }
+            return render("lobby.html", boxes=BOXES.values(), emblems=emblems, **shared)
+        sitting, game = self.sitting, self.sitting.game
+        scene = sitting.scene() | {"notice": None if self.panel else self.notice}
+        steps = game._history.line
+        numbers = range(sitting.at, max(0, sitting.at - LOG_LINES), -1)
+        return render(
+            "table.html",
+            sitting=sitting,
+            box=game._box,
+            names=game.names,
+            felt=Markup(render(sitting.board.template, **scene, still=False, emblem=False)),
+            said=f"{scene['last_move']} {scene['ending']}",
+            log=[(number, sitting.sentence(number), steps[number].note) for number in numbers],
+            note=game._history.now.note,
+            deal_note=steps[0].note,
+            branches=game.branches,
+            rating=next(iter(game.ratings), None),
+            over=game.is_over,
+            warnings=game.warnings,
+            rules=game.rules,
+            wait=round(1000 * self.pace) if sitting.ticking and not self.panel else None,
+            panel=self._panel(sitting),
+            limits=record,
+            **shared,
+        )
+
+    def _panel(self, sitting: Sitting) -> dict[str, Any]:
+        if self.panel == "rules":
+            return forms.rules_panel(sitting, self.own_variants)
+        nearest = min(PACES, key=lambda name: abs(PACES[name] - self.pace))
+        return {"choices": forms.seat_choices(sitting), "paces": PACES, "pace": nearest}
+
+
+def usual_seats(game: Game) -> list[str]:
+    """Whoever played this game before, or else one human against greedy bots."""
+    return game._seats or ["human", *["greedy"] * (game.players - 1)]

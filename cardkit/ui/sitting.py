@@ -1,0 +1,161 @@
+"""A sitting: a game, who sits where, and what the people at the screen may see and do."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from cardkit.bots import bot_move, find_bot, per_seat
+from cardkit.core.bot import Bot
+from cardkit.core.errors import CardkitError
+from cardkit.core.game import Game
+from cardkit.ui.boards import board_for
+from cardkit.ui.boards.base import Chair
+
+Seats = str | Bot | Sequence[str | Bot]
+
+
+class Sitting:
+    def __init__(self, game: Game, seats: Seats, open_hands: bool = False) -> None:
+        self.game = game
+        self.open_hands = open_hands
+        self.sit(seats)
+        self.autoplay = False
+        self.refresh()
+
+    def sit(self, seats: Seats) -> None:
+        given = per_seat(seats, self.game)
+        given = [who.strip().lower() if isinstance(who, str) else who for who in given]
+        self.bots = {
+            seat: find_bot(who, self.game, also=["human"])
+            for seat, who in enumerate(given)
+            if who != "human"
+        }
+        self.seats = given
+        self.labels = [seat_label(who) for who in given]
+        self.humans = [seat for seat in range(self.game.players) if seat not in self.bots]
+        self.revealed: int | None = None
+
+    def refresh(self) -> None:
+        """The game has changed, here or in a notebook cell."""
+        self.board = board_for(self.game.name)()
+        self.since = time.monotonic()
+        # Bots wait while someone looks back, or they would play on from every move visited.
+        self.live = self.at == self.length
+        if self.revealed not in self.game.to_move:
+            self.revealed = None
+
+    @property
+    def at(self) -> int:
+        return self.game._history.at
+
+    @property
+    def length(self) -> int:
+        return len(self.game._history.line) - 1
+
+    @property
+    def next_human(self) -> int | None:
+        return next((seat for seat in self.game.to_move if seat in self.humans), None)
+
+    @property
+    def next_bot(self) -> int | None:
+        return next((seat for seat in self.game.to_move if seat in self.bots), None)
+
+    @property
+    def viewer(self) -> int | None:
+        """The seat whose hand is on the screen."""
+        if len(self.humans) == 1:
+            return self.humans[0]
+        return self.next_human if self.open_hands else self.revealed
+
+    @property
+    def curtain(self) -> int | None:
+        """The seat that the screen must be passed to, if any."""
+        return self.next_human if self.viewer is None else None
+
+    @property
+    def ticking(self) -> bool:
+        return self.autoplay or (self.live and self.next_bot is not None)
+
+    def tick(self) -> None:
+        if self.autoplay:
+            self.game.go_to(min(self.at + 1, self.length))
+            self.autoplay = self.at < self.length
+        elif self.live and (seat := self.next_bot) is not None:
+            self._play(bot_move(self.game, self.bots[seat], seat), seat)
+
+    def go_to(self, move: int) -> None:
+        self.autoplay = False
+        self.game.go_to(max(0, min(move, self.length)))
+
+    def toggle_autoplay(self) -> None:
+        if not self.autoplay and self.at == self.length:
+            self.game.go_to(0)
+        self.autoplay = not self.autoplay and self.at < self.length
+
+    def chair(self) -> Chair:
+        game, seat = self.game, self.viewer
+        if game.is_over:
+            raise CardkitError("This game is over. Play again, or step back through it.")
+        if seat is None:
+            if self.curtain is None:
+                raise CardkitError(f"It is {game.names[game.to_move[0]]}'s turn.")
+            raise CardkitError(f"{game.names[self.curtain]}, show your cards first.")
+        return Chair(
+            game.view(seat),
+            game.legal_moves(seat),
+            check=lambda move: game._checked(move, seat),
+            play=lambda move: self._play(move, seat, time.monotonic() - self.since),
+        )
+
+    def hint(self) -> str:
+        game, chair = self.game, self.chair()
+        if chair.view.seat not in game.to_move:
+            raise CardkitError("Wait for your turn, then ask again.")
+        # Spotting another player's mistake is left to the players.
+        moves = [move for move in chair.moves if not game._state.interrupts(move)]
+        bot = game._box.greedy
+        move = bot_move(game, bot, chair.view.seat, moves)
+        self.board.show(move, chair.view)
+        return f"Try: {move}. {bot.reason(chair.view, move)}"
+
+    def _play(self, move: object, seat: int, seconds: float | None = None) -> None:
+        step = self.game._play(move, seat)
+        if seconds is not None and step.seconds is None:
+            step.seconds = round(seconds, 1)
+        self.game._seats = self.labels
+        self.game._changed()
+        self.live, self.autoplay = True, False
+
+    def sentence(self, number: int) -> str:
+        return self.board.spell(self.game._sentence(number))
+
+    def scene(self) -> dict[str, Any]:
+        """What the felt is drawn from: the viewer's view, and other hands only if they are open."""
+        game, seat = self.game, self.viewer
+        view = game.view(seat)
+        moves = [] if seat is None else game.legal_moves(seat)
+        shown = range(game.players) if self.open_hands else ()
+        return {
+            "view": view,
+            "moves": moves,
+            "names": game.names,
+            "labels": self.labels,
+            "winners": [game.names[winner] for winner in view.winners],
+            "board": self.board,
+            "hands": {other: game.view(other).hand for other in shown if other != seat},
+            "my_turn": seat in view.to_move,
+            "alone": len(self.humans) == 1,
+            "curtain": self.curtain,
+            "at": self.at,
+            "last_seat": game._history.now.seat if self.at else None,
+            "last_move": self.sentence(self.at) if self.at else "",
+            "ending": game._ending() if game.is_over else "",
+            "looking_back": not self.live,
+            "paused_bot": not self.live and not self.autoplay and self.next_human is None,
+            "notice": None,
+            **self.board.scene(view, moves),
+        }
+
+
+def seat_label(who: str | Bot) -> str:
+    return who if isinstance(who, str) else type(who).__name__

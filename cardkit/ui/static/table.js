@@ -1,0 +1,284 @@
+// Shows the markup that Python makes, and sends taps back. No rule of any game is here.
+
+const PING_EVERY = 4000;
+const SILENCE = 7000;
+const ON_THE_FELT = ["tap", "move", "reveal", "again"];
+
+// Storage throws where a browser is set to block it; the table then just forgets.
+function recall(store, key) {
+  try {
+    return JSON.parse(window[store].getItem(`cardkit ${key}`));
+  } catch {
+    return null;
+  }
+}
+
+function remember(store, key, json) {
+  try {
+    window[store].setItem(`cardkit ${key}`, json);
+  } catch {}
+}
+
+// Changes `old` into `fresh` in place, so that focus, drags and typing survive a redraw.
+function morph(old, fresh) {
+  const key = (node) => `${node.nodeName} ${node.dataset?.key ?? ""}`;
+  const spare = new Map();
+  for (const node of old.childNodes) spare.set(key(node), [...(spare.get(key(node)) ?? []), node]);
+  const wanted = [...fresh.childNodes].map((node) => {
+    const twin = spare.get(key(node))?.shift();
+    if (twin) update(twin, node);
+    return twin ?? node;
+  });
+  for (const nodes of spare.values()) for (const node of nodes) node.remove();
+  wanted.forEach((node, index) => {
+    if (old.childNodes[index] !== node) old.insertBefore(node, old.childNodes[index] ?? null);
+  });
+}
+
+function update(old, fresh) {
+  if (old.nodeType !== Node.ELEMENT_NODE) {
+    if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
+    return;
+  }
+  if (old.matches("[data-own], [data-draft][data-typing]")) return;
+  for (const { name } of [...old.attributes]) {
+    if (name !== "open" && !fresh.hasAttribute(name)) old.removeAttribute(name);
+  }
+  for (const { name, value } of fresh.attributes) {
+    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  }
+  if (old.matches("[type=range]:not(:active), [data-draft] input")) old.value = fresh.value;
+  morph(old, fresh);
+}
+
+// The nearest button that lies in the arrow's direction.
+function neighbour(from, buttons, [dx, dy]) {
+  const centre = (element) => {
+    const box = element.getBoundingClientRect();
+    return [box.x + box.width / 2, box.y + box.height / 2];
+  };
+  const [x, y] = centre(from);
+  const cost = (button) => {
+    const [bx, by] = centre(button);
+    const along = (bx - x) * dx + (by - y) * dy;
+    return along > 20 ? along + 3 * Math.abs((bx - x) * dy + (by - y) * dx) : Infinity;
+  };
+  return [...buttons].filter((b) => cost(b) < Infinity).sort((a, b) => cost(a) - cost(b))[0];
+}
+
+function download(name, text) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60000);
+}
+
+function render({ model, el }) {
+  el.innerHTML = `<div class="ck" data-lm-suppress-shortcuts="true">
+    <div class="ck-alarm" role="alert" hidden></div><div></div>
+    <div class="ck-unseen" aria-live="polite"></div></div>`;
+  const root = el.firstElementChild;
+  const [alarm, stage, voice] = root.children;
+  const find = (selector) => stage.querySelector(selector);
+  const revision = () => Number(find(".ck-page").dataset.revision);
+  const slot = model.get("_slot") && `${location.pathname} ${model.get("_slot")}`;
+  let timer, timerFor, silence, firstClickAt, drawnFor, drawing, sliding, slideTo;
+  let keyboard = false;
+
+  function warn(kind, text) {
+    alarm.textContent = text;
+    alarm.dataset.kind = kind;
+    alarm.hidden = !text;
+    // A modal panel would cover the warning.
+    if (text && kind === "lost") find("dialog")?.close();
+  }
+
+  function send(action, extra = {}) {
+    const advice = slot ? "Reload the page: your game is saved." : "Is the kernel busy or stopped?";
+    silence ??= setTimeout(() => warn("lost", `Connection lost. ${advice}`), SILENCE);
+    model.send({ do: action, revision: revision(), ...extra });
+  }
+
+  function receive(reply) {
+    clearTimeout(silence);
+    silence = null;
+    if (alarm.dataset.kind === "lost") {
+      warn("", "");
+      drawing = sliding = timerFor = null;
+      paint();
+    }
+    if (reply.error) warn("error", `Something went wrong. ${reply.error} (Tap to hide.)`);
+    if (reply.memo) {
+      remember("sessionStorage", slot, reply.memo);
+      remember("localStorage", slot, reply.memo);
+    }
+    if (reply.answers === "hello") stage.style.visibility = "";
+    if (reply.answers === "download" && reply.text) download(reply.name, reply.text);
+    if (reply.answers === "go" && sliding) slide();
+    if (reply.answers === "drawn") showGraph(reply);
+  }
+
+  // One request at a time, so that a dragged slider never queues up stale positions.
+  function slide() {
+    sliding = slideTo != null;
+    if (sliding) send("go", { arg: slideTo });
+    slideTo = null;
+  }
+
+  function askForGraph() {
+    const frame = find(".ck-graph");
+    if (!frame || drawing) return;
+    const box = frame.getBoundingClientRect();
+    const dark = root.dataset.theme === "dark";
+    const fresh = frame.firstChild && drawnFor === `${revision()} ${dark}`;
+    if (fresh || !box.width || box.top > innerHeight || box.bottom < 0) return;
+    drawing = true;
+    send("draw", { dark });
+  }
+
+  function showGraph({ svg, alt, revision, dark }) {
+    const frame = find(".ck-graph");
+    drawing = false;
+    drawnFor = `${revision} ${dark}`;
+    if (!frame) return;
+    const image = frame.firstChild ?? frame.appendChild(new Image());
+    image.alt = alt ?? "The graph could not be drawn.";
+    if (svg) image.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+    askForGraph();
+  }
+
+  const watcher = new IntersectionObserver(askForGraph);
+
+  function paint() {
+    const focused = stage.contains(document.activeElement) ? document.activeElement : null;
+    const wasOnFelt = focused?.closest(".ck-felt, .ck-lobby, dialog");
+    const template = document.createElement("template");
+    template.innerHTML = model.get("_html");
+    morph(stage, template.content);
+    const page = find(".ck-page");
+    const dialog = find("dialog");
+    if (dialog && !dialog.open && dialog.isConnected) dialog.showModal();
+    if (keyboard && wasOnFelt && !dialog) guideFocus(focused);
+
+    const said = `${page.dataset.said} ${find("dialog [data-say], [data-say]")?.textContent ?? ""}`;
+    if (voice.textContent !== said) voice.textContent = said;
+
+    // The browser sets the bots' pace, so a closed tab leaves nothing running.
+    const waitFor = page.dataset.wait && page.dataset.revision;
+    if (waitFor !== timerFor) {
+      clearTimeout(timer);
+      if (waitFor) timer = setTimeout(() => send("tick"), Number(page.dataset.wait));
+      timerFor = waitFor;
+    }
+    watcher.disconnect();
+    if (find(".ck-graph")) watcher.observe(find(".ck-graph"));
+  }
+
+  // Puts the keyboard on whatever is to be tapped next.
+  function guideFocus(before) {
+    const holding = find(".ck-held[aria-pressed=true]");
+    if (before.isConnected && before.closest(".ck-hand") && find("[data-several]")) return;
+    const steps = [".ck-hinted", ".ck-next", holding && ".ck-lit", ".ck-playable", ".ck-lit"];
+    const next = steps.map((step) => step && find(`.ck-felt ${step}`)).find(Boolean);
+    if (find(".ck-refusal") && before.isConnected) return;
+    (next ?? (before.isConnected ? before : find(".ck-felt button")))?.focus();
+  }
+
+  function setTheme() {
+    const night = slot
+      ? matchMedia("(prefers-color-scheme: dark)").matches
+      : document.body.dataset.jpThemeLight === "false";
+    root.dataset.theme = recall("localStorage", "theme") ?? (night ? "dark" : "light");
+    if (slot) document.documentElement.dataset.ckTheme = root.dataset.theme;
+  }
+
+  alarm.addEventListener("click", () => alarm.dataset.kind === "error" && warn("", ""));
+
+  stage.addEventListener("click", (event) => {
+    keyboard = event.detail === 0;
+    if (event.target.matches("dialog")) {
+      const box = event.target.getBoundingClientRect();
+      if (event.clientX < box.left || event.clientX > box.right) send("panel");
+      return;
+    }
+    const target = event.target.closest("[data-do]:not(form, input)");
+    if (!target || target.getAttribute("aria-disabled") === "true") return;
+    const action = target.dataset.do;
+    if (action === "theme") {
+      const theme = root.dataset.theme === "dark" ? "light" : "dark";
+      remember("localStorage", "theme", JSON.stringify(theme));
+      setTheme();
+      root.dataset.theme = theme;
+      askForGraph();
+      return;
+    }
+    // The second half of a double click must not land on whatever the first half brought up.
+    if (event.detail < 2) firstClickAt = revision();
+    else if (ON_THE_FELT.includes(action) && firstClickAt !== revision()) return;
+    send(action, { arg: target.dataset.arg });
+  });
+
+  stage.addEventListener("submit", (event) => {
+    event.preventDefault();
+    const form = event.target;
+    const arg = event.submitter?.dataset.arg ?? form.dataset.arg;
+    delete form.dataset.typing;
+    send(form.dataset.do, { arg, form: Object.fromEntries(new FormData(form)) });
+  });
+
+  stage.addEventListener("input", ({ target }) => {
+    // A note that is being typed stays with its move while the game goes on.
+    target.closest("[data-draft]")?.toggleAttribute("data-typing", true);
+    if (target.type !== "range") return;
+    slideTo = target.value;
+    if (!sliding) slide();
+  });
+
+  stage.addEventListener("change", ({ target }) => {
+    const file = target.files?.[0];
+    if (!file) return;
+    const upload = (data) => {
+      send(target.dataset.do, { form: { name: file.name, size: file.size, data } });
+      target.value = "";
+    };
+    // An oversized message would vanish on the way, so only its size is sent.
+    if (file.size > Number(target.dataset.limit)) return upload("");
+    const reader = new FileReader();
+    reader.onload = () => upload(reader.result.split(",")[1] ?? "");
+    reader.onerror = () => warn("error", "That file could not be read. (Tap to hide.)");
+    reader.readAsDataURL(file);
+  });
+
+  stage.addEventListener("cancel", ({ target }) => target.matches("dialog") && send("panel"), true);
+
+  stage.addEventListener("keydown", (event) => {
+    const ways = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+    const group = event.target.closest("[data-arrows]");
+    if (!group || !ways[event.key] || !event.target.matches("button")) return;
+    event.preventDefault();
+    neighbour(event.target, group.querySelectorAll("button"), ways[event.key])?.focus();
+  });
+
+  const themeWatcher = new MutationObserver(setTheme);
+  themeWatcher.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
+  const pinger = setInterval(() => !document.hidden && root.isConnected && send("ping"), PING_EVERY);
+  model.on("change:_html", paint);
+  model.on("msg:custom", receive);
+  setTheme();
+  paint();
+  if (slot) {
+    const form = { tab: recall("sessionStorage", slot), last: recall("localStorage", slot) };
+    if (form.tab) stage.style.visibility = "hidden";
+    send("hello", { form });
+  }
+
+  return () => {
+    [timer, silence].forEach(clearTimeout);
+    clearInterval(pinger);
+    watcher.disconnect();
+    themeWatcher.disconnect();
+  };
+}
+
+export default { render };

@@ -1,0 +1,127 @@
+"""The widget that carries a Screen to a browser, and taps back."""
+
+import itertools
+import logging
+import os
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import anywidget
+import traitlets
+
+from cardkit.bots import BOT_NAMES
+from cardkit.core import saving
+from cardkit.core.errors import CardkitError
+from cardkit.core.game import Game, checked_game
+from cardkit.core.words import quoted
+from cardkit.ui.boards import BOARDS
+from cardkit.ui.markup import STATIC, styles
+from cardkit.ui.screen import PACES, Screen, usual_seats
+from cardkit.ui.sitting import Seats, Sitting
+
+log = logging.getLogger("cardkit")
+_board_styles = dict.fromkeys(name for board in BOARDS.values() for name in board.styles)
+_tables_made = itertools.count()
+# One thread for all graphs: matplotlib is not thread-safe, and a tap must not wait for it.
+_artist = ThreadPoolExecutor(1, "cardkit-graph")
+# These mean something only in the position that was on the screen when they were sent.
+_PERISHABLE = ("tap", "move", "tick", "reveal", "again", "follow")
+
+
+class Table(anywidget.AnyWidget):
+    _esm = (STATIC / "table.js").read_text(encoding="utf-8")
+    _css = styles("theme", "page", "felt", *_board_styles)
+    _html = traitlets.Unicode().tag(sync=True)
+    # Under Voila a reload starts a new kernel, which finds its game again by this name.
+    _slot = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, sitting: Sitting | None, pace: float) -> None:
+        # JupyterLab delivers taps on another thread than the one that runs cells.
+        self._lock = threading.RLock()
+        self._acting = False
+        self._screen = Screen(sitting, pace, self._redraw)
+        slot = f"table {next(_tables_made)}" if "VOILA_KERNEL_ID" in os.environ else ""
+        super().__init__(_html=self._screen.html(), _slot=slot)
+        self.on_msg(self._receive)
+
+    @property
+    def game(self) -> Game | None:
+        """The game on the table now. Playing again or opening a file puts a new one here."""
+        return self._screen.sitting.game if self._screen.sitting else None
+
+    def _redraw(self) -> None:
+        with self._lock:
+            if not self._acting:
+                self._html = self._screen.html()
+
+    def _receive(self, widget: object, message: dict[str, Any], buffers: object) -> None:
+        reply: dict[str, Any] = {"answers": message.get("do")}
+        with self._lock:
+            try:
+                reply |= self._answer(message)
+            except Exception as error:
+                # Voila shows nothing of an exception in a callback.
+                reply["error"] = _reported(error)
+        self.send(reply)
+
+    def _answer(self, message: dict[str, Any]) -> dict[str, Any]:
+        screen, action = self._screen, message["do"]
+        if action == "download":
+            game = screen.table.game
+            return {"name": f"{game.name}-game.json", "text": saving.to_bytes(game).decode()}
+        if action == "draw":
+            sitting = screen.table
+            drawing = sitting.board, sitting.game.view(), sitting.game.names, bool(message["dark"])
+            _artist.submit(self._draw, screen.revision, *drawing)
+        elif action != "ping" and not (
+            action in _PERISHABLE and message.get("revision") != screen.revision
+        ):
+            self._acting = True
+            try:
+                screen.act(action, str(message.get("arg", "")), message.get("form"))
+            finally:
+                self._acting = False
+                self._redraw()
+            if self._slot:
+                screen.keep()
+                return {"memo": screen.memo()}
+        return {}
+
+    def _draw(self, revision: int, board: Any, view: Any, names: Any, dark: bool) -> None:
+        reply: dict[str, Any] = {"answers": "drawn", "revision": revision, "dark": dark}
+        try:
+            reply["svg"], reply["alt"] = board.graph(view, names, dark)
+        except Exception as error:
+            reply["error"] = _reported(error)
+        self.send(reply)
+
+
+def _reported(error: Exception) -> str:
+    log.exception("The table could not do what was asked")
+    return str(error) if isinstance(error, CardkitError) else f"{type(error).__name__}: {error}"
+
+
+def table(
+    game: Game,
+    seats: Seats | None = None,
+    *,
+    open_hands: bool = False,
+    pace: float = PACES["steady"],
+) -> Table:
+    """A playable table for `game`.
+
+    Each of `seats` is "human" or a bot; the default is one human against greedy bots.
+    `open_hands` shows every hand, and `pace` is the pause before a bot's move, in seconds.
+    """
+    checked_game(game)
+    if not isinstance(pace, int | float) or not 0 <= pace <= 10:
+        raise CardkitError(f"pace is from 0 to 10 seconds, not {quoted(pace)}.")
+    if seats is None:
+        seats = [who if who in ("human", *BOT_NAMES) else "greedy" for who in usual_seats(game)]
+    return Table(Sitting(game, seats, bool(open_hands)), pace)
+
+
+def lobby() -> Table:
+    """A table that starts with the choice of games."""
+    return Table(None, PACES["steady"])
