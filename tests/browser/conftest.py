@@ -1,0 +1,46 @@
+import os
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from servers import chromium, launch, running
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    if not chromium():
+        if os.environ.get("CI"):
+            pytest.fail("Chromium is not on PATH, and in CI the browser tests may not skip.")
+        pytest.skip("No Chromium: put it on PATH, or name it in CARDKIT_CHROMIUM.")
+    with sync_playwright() as playwright:
+        yield launch(playwright)
+
+
+@pytest.fixture(scope="package")
+def server(browser, tmp_path_factory):
+    with running(["serve"], tmp_path_factory.mktemp("serve")) as started:
+        yield started
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens pages, and fails the test if one throws or asks anything of another host."""
+    contexts, faults = [], []
+
+    def open_page(url, ready=".ck-page", **settings):
+        contexts.append(browser.new_context(**settings))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: "blob:" in (error.stack or "") and faults.append(error))
+        local = ("http://127.0.0.1:", "data:", "blob:")
+        page.on("request", lambda r: r.url.startswith(local) or faults.append(r.url))
+        page.goto(url)
+        page.wait_for_selector(ready, timeout=90_000)
+        return page
+
+    yield open_page
+    for context in contexts:
+        for page in context.pages:
+            page.goto("about:blank")
+        context.close()
+    assert faults == []

@@ -1,0 +1,50 @@
+import nbformat
+from clicks import take_turn
+from playwright.sync_api import expect
+from servers import running
+
+CELLS = [
+    'import cardkit\ngame = cardkit.new_game("cqns", seed=1)\n'
+    'cardkit.table(game, "human", open_hands=True)',
+    'print("moves:", len(game.history))\ngame.play(game.legal_moves()[0])',
+]
+
+
+def test_moves_in_jupyterlab(visit, tmp_path):
+    folder = tmp_path / "work"
+    folder.mkdir()
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    cells = [nbformat.v4.new_code_cell(source) for source in CELLS]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), folder / "mine.ipynb")
+    # Left to itself, JupyterLab's server would look for news and updates.
+    (tmp_path / "config").mkdir()
+    (tmp_path / "config" / "jupyter_lab_config.py").write_text(
+        'c.LabApp.news_url = None\nc.LabApp.extension_manager = "readonly"\n'
+        'c.LabApp.check_for_updates_class = "jupyterlab.NeverCheckForUpdate"'
+    )
+    env = {"JUPYTER_TOKEN": "test", "JUPYTER_CONFIG_DIR": str(tmp_path / "config")}
+    with running(["lab", str(folder)], tmp_path, **env) as server:
+        url = f"{server.url}/lab/tree/mine.ipynb?token=test"
+        page = visit(url, ready=".jp-Cell", viewport={"width": 1500, "height": 1300})
+        expect(page.get_by_text("| Idle")).to_be_visible(timeout=90_000)
+
+        def run(cell):
+            page.locator(".jp-Cell .cm-content").nth(cell).click()
+            page.keyboard.press("Control+Enter")
+
+        run(0)
+        assert take_turn(page) and take_turn(page)
+        expect(page.locator(".ck-graph img")).to_be_visible()
+        run(1)
+        expect(page.get_by_text("moves: 2")).to_be_visible()
+        expect(page.locator(".ck-slider")).to_have_text("3 / 3")
+        page.keyboard.press("Control+s")
+        expect(page.locator(".jp-mod-dirty")).to_have_count(0)
+        page.reload()
+        expect(page.locator(".ck-slider")).to_have_text("3 / 3", timeout=90_000)
+        assert take_turn(page)
+
+        # Binder opens the web app this way.
+        app = visit(f"{server.url}/voila/render/eins.ipynb?token=test")
+        assert take_turn(app) and app.locator(".ck").count() == 1
+    assert (folder / "eins.ipynb").exists()

@@ -1,0 +1,57 @@
+"""Playing a table in a browser, as a person would."""
+
+from playwright.sync_api import expect
+
+from cardkit.core.saving import to_bytes
+
+PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def revision(page):
+    return page.locator(".ck-page").first.get_attribute("data-revision")
+
+
+def changing(page, action):
+    """Do something that changes the game, and wait until that shows."""
+    before = revision(page)
+    action()
+    expect(page.locator(".ck-page").first).not_to_have_attribute("data-revision", before)
+
+
+def upload(page, data):
+    if not page.locator("[data-do=upload]").count():
+        press(page, "Save")
+    file = {"name": "game.json", "mimeType": "application/json", "buffer": data}
+    page.locator("[data-do=upload]").set_input_files(file)
+
+
+def put_on_table(page, game, seats=None):
+    game._seats = seats
+    changing(page, lambda: upload(page, to_bytes(game)))
+
+
+def quicken(page):
+    press(page, "Players")
+    page.locator("[name=pace]").select_option("quick")
+    changing(page, lambda: press(page, "Take your seats"))
+
+
+def take_turn(page, tap=lambda target: target.click()):
+    """One move of C-QNS or Eins, by what the table marks as playable. False once it is over."""
+    page.wait_for_selector(".ck-yours, .ck-ending")
+    if page.locator(".ck-ending").count():
+        return False
+    if page.locator(".ck-playable").count() and not page.locator("[aria-pressed=true]").count():
+        tap(page.locator(".ck-playable").last)
+        page.wait_for_selector("[aria-pressed=true]")
+    changing(page, lambda: tap(page.locator(".ck-lit, .ck-next").first))
+    return True
+
+
+def fits_the_screen(page):
+    script = "() => [...document.querySelectorAll('html, #rendered_cells, .ck-felt')]"
+    return page.evaluate(f"{script}.every(e => e.scrollWidth <= e.clientWidth + 1)")

@@ -1,0 +1,11 @@
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("CARDKIT_DATA_DIR", str(tmp_path / "data"))
+    return tmp_path / "data"

@@ -1,0 +1,48 @@
+"""What the contract suite must be told about each game: where its cards lie, and who sees them."""
+
+from collections import Counter
+
+
+class Cqns:
+    rule_sets = (
+        {},
+        {"honour": True},
+        {"turn": "any", "wrap": True, "must_place": False, "blocked": "fewest_cards"},
+        {"diagonals": True, "order": "repeats", "centre_counts": False, "hand_size": 5},
+    )
+    # Options that matter only beside another one.
+    context = {"blocked": {"must_place": False, "deck": [1, 1, 3, 3, 5, 5, 5, 5]}}  # noqa: RUF012
+
+    def whole_deck(self, game):
+        return Counter((seat, n) for seat in range(game.players) for n in game.rules.deck)
+
+    def cards(self, state):
+        held = [(s, n) for s in range(state.players) for n in state.hands[s] + state.decks[s]]
+        return Counter(held + [(card.owner, card.number) for card in state.table.cards.values()])
+
+    def hidden(self, state, seat):
+        return [*state.decks, *(hand for s, hand in enumerate(state.hands) if s != seat)]
+
+
+class Eins:
+    rule_sets = (
+        {},
+        {"draw": "until_playable", "reverse": "same_number", "zero_sign": "declared"},
+        {"suits": 2, "highest": 5, "zeros": 4, "hand_size": 3, "must_play": False},
+    )
+    context = {}  # noqa: RUF012
+
+    def whole_deck(self, game):
+        rules = game.rules
+        faces = [f"{sign}{n}" for sign in "+-" for n in range(1, rules.highest + 1)]
+        faces += ["+0", "-0"] * (rules.zeros // 2)
+        return Counter(face + suit for face in faces for suit in "SHDC"[: rules.suits])
+
+    def cards(self, state):
+        return Counter(str(c) for pile in [*state.hands, state.stock, state.discards] for c in pile)
+
+    def hidden(self, state, seat):
+        return [state.stock, *(hand for s, hand in enumerate(state.hands) if s != seat)]
+
+
+PILES = {"cqns": Cqns(), "eins": Eins()}

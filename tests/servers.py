@@ -1,0 +1,78 @@
+"""Running `cardkit serve` and `cardkit lab` on loopback, for tests and benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+import psutil
+
+
+@dataclass
+class Server:
+    url: str
+    process: psutil.Process
+
+    def kernels(self):
+        found = []
+        for child in self.process.children(recursive=True):
+            with suppress(psutil.Error):
+                if "ipykernel_launcher" in child.cmdline():
+                    found.append(child)
+        return found
+
+
+def chromium():
+    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    return os.environ.get("CARDKIT_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+
+
+def launch(playwright):
+    flags = ["--disable-background-networking", "--disable-component-update"]
+    return playwright.chromium.launch(executable_path=chromium(), args=flags)
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+
+
+@contextmanager
+def running(command, folder, **env):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    for name in ("CARDKIT_DATA_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"):
+        env.setdefault(name, str(folder / name.lower()))
+    words = [sys.executable, "-m", "cardkit", *command, "--no-browser", "--port", str(port)]
+    with (folder / "server.log").open("w") as log:
+        process = psutil.Popen(
+            words,
+            cwd=folder,
+            env=os.environ | env,
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+        )
+
+    def listening():
+        assert process.poll() is None, (folder / "server.log").read_text()
+        with socket.socket() as client:
+            return client.connect_ex(("127.0.0.1", port)) == 0
+
+    try:
+        wait_until(listening)
+        yield Server(f"http://127.0.0.1:{port}", process)
+    finally:
+        family = [process, *process.children(recursive=True)] if process.poll() is None else []
+        with suppress(psutil.Error):
+            process.terminate()
+            process.wait(10)
+        for member in family:
+            with suppress(psutil.Error):
+                member.kill()

@@ -1,0 +1,266 @@
+"""What every game promises, at every player count, under every bot."""
+
+import pickle
+import random
+import re
+from copy import deepcopy
+
+import pytest
+from helpers import record, wander
+from hypothesis import given
+from hypothesis import strategies as st
+from piles import PILES
+
+import cardkit
+from cardkit.bots import BOT_NAMES
+from cardkit.core.box import BOXES
+from cardkit.core.saving import from_bytes, to_bytes
+from cardkit.ui.screen import Screen
+from cardkit.ui.sitting import Sitting
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+def can_deal(name, players, options):
+    try:
+        return bool(cardkit.new_game(name, players, seed=0, **options))
+    except cardkit.CardkitError:
+        return False
+
+
+TABLES = [
+    pytest.param(name, players, options, id=f"{name}-{players}-rules{index}")
+    for name, box in BOXES.items()
+    for index, options in enumerate(PILES[name].rule_sets)
+    for players in box.players
+    if index == 0 or can_deal(name, players, options)
+]
+RULE_SETS = [
+    pytest.param(name, options, id=f"{name}-rules{index}")
+    for name in BOXES
+    for index, options in enumerate(PILES[name].rule_sets)
+]
+every_game = pytest.mark.parametrize("name", BOXES)
+every_rule_set = pytest.mark.parametrize(("name", "options"), RULE_SETS)
+
+
+def everything(game):
+    return [game.view(seat) for seat in range(game.players)], game.scores, game.outcome
+
+
+def moments(game, count):
+    """The game at `count` places along its line, then back at the end."""
+    length = len(game.history)
+    for at in range(0, length, max(1, length // count)):
+        game.go_to(at)
+        yield game
+    game.go_to(-1)
+
+
+@pytest.mark.parametrize("bot", BOT_NAMES)
+@pytest.mark.parametrize(("name", "players", "options"), TABLES)
+def test_a_game_ends_with_no_card_lost_and_replays(name, players, options, bot):
+    game = cardkit.play_out(cardkit.new_game(name, players, seed=players, **options), bot)
+    assert game.is_over and game.current_player is None and game.to_move == []
+    assert game.legal_moves() == []
+    assert game.players == len(game.scores) == len(game.names) == players
+    assert set(game.winners) <= set(range(players))
+    assert game.outcome != "won" or game.winners
+    assert all(game.scores[seat] == max(game.scores) for seat in game.winners)
+    deck = PILES[name].whole_deck(game)
+    for step in game._history.line:
+        assert PILES[name].cards(step.state) == deck
+    loaded = from_bytes(to_bytes(game))
+    assert everything(loaded) == everything(game)
+    assert record(loaded) == record(game)
+    assert all(sentence[-1] in ".!" for sentence in loaded.log)
+
+
+@every_rule_set
+def test_the_listed_moves_are_the_ones_accepted(name, options):
+    game = cardkit.play_out(cardkit.new_game(name, 3, seed=1, **options), "random")
+    met = {move for _ in moments(game, 8) for move in game.legal_moves()[:40]}
+    met |= {played.move for played in game.history[:150]}
+    for _ in moments(game, 12):
+        assert game.current_player == game.to_move[0]
+        for seat in range(3):
+            legal = game.legal_moves(seat)
+            assert len(set(legal)) == len(legal)
+            assert legal or seat not in game.to_move
+            for move in legal:
+                assert game._checked(str(move), seat) == move == pickle.loads(pickle.dumps(move))
+                assert game._checked(f"  {str(move).upper().replace(' ', '   ')} ", seat) == move
+            # Regroupings need not all be listed.
+            for move in (m for m in met - set(legal) if m.verb != "regroup"):
+                why = game.why_not(move, seat)
+                assert re.search(r"\. Rule \((printed|published|assumed|changed)\): .+\.$", why)
+
+
+@every_rule_set
+def test_no_argument_of_a_move_is_ignored(name, options):
+    game = cardkit.play_out(cardkit.new_game(name, 3, seed=2, **options), "random")
+    for _ in moments(game, 6):
+        results = []
+        for move in game.legal_moves()[:30]:
+            state = game._state.copy()
+            state.chance = deepcopy(state.chance)
+            state.apply(move, game.current_player)
+            results.append(repr([state.view(seat) for seat in range(3)]))
+        assert len(set(results)) == len(results)
+
+
+def other_values(option):
+    if option.choices:
+        return [choice for choice in option.choices if choice != option.default]
+    if isinstance(option.default, bool):
+        return [not option.default]
+    if isinstance(option.default, int):
+        return [option.default - 1 if option.default > option.low else option.default + 1]
+    return [option.default[1:]]
+
+
+@pytest.mark.parametrize(
+    ("name", "option", "value"),
+    [
+        (name, option.name, value)
+        for name, box in BOXES.items()
+        for option in box.rules.options()
+        for value in other_values(option)
+    ],
+)
+def test_every_option_changes_the_game(name, option, value):
+    context = {"players": 3, **PILES[name].context.get(option, {})}
+    bots = context.pop("bots", "random")
+
+    def story(seed, **change):
+        game = cardkit.play_out(cardkit.new_game(name, seed=seed, **context | change), bots)
+        return game.history, game.winners, game.scores
+
+    assert any(story(seed) != story(seed, **{option: value}) for seed in range(40))
+
+
+def with_other_secrets(game, seat):
+    """A copy in which the cards that `seat` cannot see have changed places, all along the line."""
+    twin = game.copy()
+    rng = random.Random(1)
+    for step in twin._history.line:
+        step.state = step.state.copy()
+        piles = PILES[game.name].hidden(step.state, seat)
+        for kind in {type(card) for pile in piles for card in pile}:
+            places = [(p, i) for p in piles for i, card in enumerate(p) if type(card) is kind]
+            cards = [pile[i] for pile, i in places]
+            rng.shuffle(cards)
+            for (pile, i), card in zip(places, cards, strict=True):
+                pile[i] = card
+    return twin
+
+
+@every_rule_set
+@pytest.mark.parametrize("seat", [0, 2])
+def test_nothing_shown_to_a_seat_depends_on_hidden_cards(name, options, seat):
+    game = cardkit.play_out(cardkit.new_game(name, 3, seed=3, **options), "greedy")
+    twin = with_other_secrets(game, seat)
+    seats = ["human" if other == seat else "greedy" for other in range(3)]
+    differed = False
+    for _ in moments(game, 12):
+        twin.go_to(len(game.history))
+        differed |= everything(twin) != everything(game)
+        assert twin.view(seat) == game.view(seat)
+        assert twin.view() == game.view()
+        assert twin.log == game.log
+        assert twin.legal_moves(seat) == game.legal_moves(seat)
+        pages = [Screen(Sitting(g, seats), 1, lambda: None).html() for g in (game, twin)]
+        assert pages[0] == pages[1]
+        if seat in game.to_move:
+            for bot in BOT_NAMES:
+                assert cardkit.hint(twin, bot, seat) == cardkit.hint(game, bot, seat)
+    assert differed
+
+
+@every_game
+def test_a_view_holds_no_way_back_to_the_state(name):
+    game = wander(cardkit.new_game(name, 3, seed=987654321987), 6)
+    data = pickle.dumps(game.view(0))
+    assert b"Chance" not in data and (987654321987).to_bytes(5, "little") not in data
+    assert game.view().hand == ()
+
+
+@every_rule_set
+def test_undo_then_play_is_straight_play(name, options):
+    straight = cardkit.play_out(cardkit.new_game(name, 3, seed=4, **options), "random")
+    fussy = cardkit.new_game(name, 3, seed=4, **options)
+    for played in straight.history:
+        fussy.play(fussy.legal_moves()[-1])
+        fussy.undo()
+        fussy.play(played.move, played.seat)
+    assert record(fussy) == record(straight)
+
+
+@every_rule_set
+def test_a_saved_game_goes_on_as_it_would_have(name, options):
+    game = wander(cardkit.new_game(name, 3, seed=5, **options), 9)
+    others = [from_bytes(to_bytes(game)), game.copy(), pickle.loads(pickle.dumps(game))]
+    before = record(game)
+    endings = [record(cardkit.play_out(other, "random")) for other in others]
+    assert record(game) == before
+    assert endings == [record(cardkit.play_out(game, "random"))] * 3
+
+
+@every_game
+def test_chance_comes_from_the_seed_alone(name):
+    random.seed(0)
+    before = random.getstate()
+    games = [cardkit.play_out(cardkit.new_game(name, 3, seed=6), bot) for bot in BOT_NAMES]
+    assert random.getstate() == before
+    assert record(games[0])["shuffles"] == record(games[1])["shuffles"]
+    assert record(cardkit.play_out(cardkit.new_game(name, 3, seed=6))) == record(games[0])
+    deals = {str(record(cardkit.new_game(name, seed=seed))["shuffles"]) for seed in range(-5, 5)}
+    assert len(deals) == 10
+
+
+@every_game
+@pytest.mark.parametrize("bot", BOT_NAMES)
+def test_a_bot_does_not_play_one_deal_the_same_way_every_time(name, bot):
+    def story(deal, luck):
+        game = cardkit.new_game(name, 3, seed=deal)
+        player, rng = cardkit.bots.find_bot(bot, game), random.Random(luck)
+        while not game.is_over and len(game.history) < 60:
+            game.play(player.choose(game.view(game.current_player), game.legal_moves(), rng))
+        return str(game.history)
+
+    assert any(story(deal, 1) != story(deal, 2) for deal in range(5))
+
+
+@every_game
+def test_a_player_count_is_never_ignored(name):
+    box = BOXES[name]
+    for players in (box.players[0] - 1, box.players[-1] + 1, 0, 2.5, True, "three"):
+        with pytest.raises(cardkit.CardkitError, match="number of players"):
+            cardkit.new_game(name, players=players)
+
+
+@every_game
+def test_a_double_tap_moves_once(name):
+    game = cardkit.new_game(name, seed=8)
+    table = cardkit.table(game, "human", open_hands=True)
+    message = {"do": "move", "arg": str(game.legal_moves()[0]), "revision": table._screen.revision}
+    table._answer(message)
+    table._answer(message)
+    assert len(game.history) == 1 and table._screen.notice is None
+
+
+WORDS = "place at call done pass accept play as draw 3 -1 0 1,0 +7S -0H , ♠ 99999 | : A1 I2".split()  # noqa: SIM905
+
+
+@every_game
+@given(move=st.text() | st.lists(st.sampled_from(WORDS), max_size=6).map(" ".join) | st.none())
+def test_any_input_is_played_or_refused(name, move):
+    game = cardkit.new_game(name, seed=9)
+    why = game.why_not(move)
+    if why is None:
+        game.play(move)
+        assert len(game.history) == 1
+    else:
+        with pytest.raises(cardkit.IllegalMove):
+            game.play(move)
+        assert game.history == []

@@ -1,0 +1,136 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+from helpers import record, wander
+from hypothesis import given
+from hypothesis import strategies as st
+
+import cardkit
+from cardkit.core.box import BOXES
+from cardkit.core.saving import from_bytes, to_bytes
+
+SAMPLES = sorted(Path(__file__).with_name("samples").glob("*.json"))
+
+
+@pytest.fixture
+def game():
+    return wander(cardkit.new_game("eins", seed=1, names=["Māia", "😀"]), 8)
+
+
+@pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.name)
+def test_saved_samples_open_whole(path):
+    saved, again = json.loads(path.read_bytes()), record(cardkit.load(path))
+    for part in ("names", "seed", "shuffles", "moves", "branches", "ratings"):
+        assert again[part] == saved[part]
+    assert saved["options"].items() <= again["options"].items()
+
+
+def test_every_game_has_a_sample():
+    assert {cardkit.load(path).name for path in SAMPLES} == set(BOXES)
+
+
+def test_every_option_is_spelled_out(game):
+    assert set(record(game)["options"]) == {*cardkit.EinsRules.model_fields, "variants"}
+
+
+def test_a_record_replays_by_its_shuffles_and_not_its_seed():
+    game = cardkit.play_out(
+        cardkit.new_game("eins", seed=2, suits=2, highest=5, must_play=False), "random"
+    )
+    saved = record(game)
+    assert any("shuffles" in move for move in saved["moves"])
+    assert from_bytes(json.dumps(saved | {"seed": 99}).encode()).log == game.log
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_file_as_an_editor_saves_it(game, encoding):
+    text = to_bytes(game).decode().replace("\n", "\r\n\r\n").replace('"play ', '"Play  ')
+    assert record(from_bytes(text.encode(encoding))) == record(game)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"version": 2}, "newer cardkit"),
+        ({"format": "other"}, "not a saved game"),
+        ({"game": "snap"}, "no game called 'snap'"),
+        ({"players": 9}, "number of players"),
+        ({"options": {"jokers": 2}}, "no option called 'jokers'"),
+        ({"shuffles": [["+1S"]]}, "shuffle"),
+        ({"shuffles": []}, "1 shuffles, not 0"),
+        ({"moves": [{"seat": 1, "move": "draw"}]}, "Move 1, 'draw'.*turn"),
+        ({"moves": [{"seat": 0}]}, "moves > 0 > move' is missing"),
+        ({"moves": [{"seat": 0, "move": "draw"}] * 20_001}, "at most 20000"),
+        ({"branches": [{"line": 3, "after": 0, "moves": [{"seat": 0, "move": "x"}]}]}, "Branch 1"),
+        ({"at": 99}, "move number"),
+        ({"seats": ["human"]}, "1 seats"),
+    ],
+)
+def test_a_wrong_part_is_named(game, change, cause):
+    with pytest.raises(cardkit.CardkitError, match=cause):
+        from_bytes(json.dumps(record(game) | change).encode())
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "empty"),
+        (b'{"format": "cardkit-re', "line 1"),
+        (b"\x89PNG\r\n\x1a\n\xff\xfe", "not UTF-8"),
+        (b"[" * 100_000, "nested"),
+        (b"[1, 2]", "not a saved game"),
+        (b" " * 5_000_001, "too big"),
+    ],
+    ids=range(6),
+)
+def test_a_file_that_is_no_record(tmp_path, data, cause):
+    (tmp_path / "g.json").write_bytes(data)
+    with pytest.raises(cardkit.CardkitError, match=cause):
+        cardkit.load(tmp_path / "g.json")
+
+
+def test_a_missing_file_or_folder(tmp_path, game):
+    with pytest.raises(cardkit.CardkitError, match="Cannot read"):
+        cardkit.load(tmp_path / "none.json")
+    with pytest.raises(cardkit.CardkitError, match="Cannot save"):
+        game.save(tmp_path / "none" / "g.json")
+
+
+def test_a_failed_save_leaves_the_old_file(tmp_path, game, monkeypatch):
+    path = tmp_path / "g.json"
+    path.write_text("old")
+
+    def full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(cardkit.CardkitError, match="No space"):
+        game.save(path)
+    assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=5), inner),
+    max_leaves=4,
+)
+
+
+@pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.name)
+@given(data=st.data())
+def test_any_damage_gives_a_game_or_our_error(path, data):
+    saved = part = json.loads(path.read_bytes())
+    while True:
+        key = data.draw(st.sampled_from(list(part) if isinstance(part, dict) else range(len(part))))
+        if not (isinstance(part[key], dict | list) and part[key] and data.draw(st.booleans())):
+            break
+        part = part[key]
+    part[key] = data.draw(JSON)
+    try:
+        game = from_bytes(json.dumps(saved).encode())
+    except cardkit.CardkitError as error:
+        assert len(str(error)) < 600
+    else:
+        assert from_bytes(to_bytes(game)).log == game.log
