@@ -51,7 +51,7 @@ def lab(
     flags += [f"--port={port}", "--ServerApp.port_retries=0"] if port else []
     flags += [] if browser else ["--no-browser"]
     # Containers run as root, and `serve` does not object either.
-    LabApp.launch_instance([*flags, "--allow-root"])
+    LabApp.launch_instance([*flags, "--allow-root"])  # type: ignore[no-untyped-call]
 
 
 @app.command()

@@ -5,6 +5,7 @@ import unicodedata
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
+from itertools import pairwise
 from typing import Any, NamedTuple
 from weakref import WeakMethod
 
@@ -168,7 +169,9 @@ class Game:
     @property
     def log(self) -> list[str]:
         """A sentence that everybody may read for each move from the deal to here."""
-        return [self._sentence(number) for number in range(1, self._history.at + 1)]
+        return [
+            self._sentence(*pair) for pair in pairwise(self._history.line[: self._history.at + 1])
+        ]
 
     def go_to(self, move: int) -> None:
         """Show the game after so many moves, keeping the later ones. -1 is the end."""
@@ -273,8 +276,7 @@ class Game:
         self._history.advance(step)
         return step
 
-    def _sentence(self, number: int) -> str:
-        before, step = self._history.line[number - 1 : number + 1]
+    def _sentence(self, before: Step, step: Step) -> str:
         views = before.state.view(None), step.state.view(None)
         return self._box.narrate(views[0], step.seat, step.move, views[1], self.names)
 

@@ -23,10 +23,11 @@ class Step:
 
 @dataclass(frozen=True)
 class Fork:
-    """A run of steps that leaves line number `line` after `after` moves."""
+    """A run of steps that leaves line number `line` after `after` moves, at `start`."""
 
     line: int
     after: int
+    start: Step
     steps: list[Step]
 
 
@@ -72,7 +73,7 @@ class History:
                 for other in step.after:
                     if other is not taken:
                         runs.append((depth + 1, _onward(other)))
-                        yield Fork(number, depth, runs[-1][1])
+                        yield Fork(number, depth, step, runs[-1][1])
 
     def follow(self, branch: int) -> None:
         """Make the line that ends with this fork the current one, and go to its end."""

@@ -94,7 +94,7 @@ def decode(data: bytes) -> Record:
         ) from None
     except UnicodeDecodeError:
         raise CardkitError(
-            "This file is not UTF-8 text. If it is a saved game that was edited, save it as UTF-8."
+            "This file is not a saved game: it is not UTF-8 text. Choose a .json file from cardkit."
         ) from None
     except (RecursionError, ValueError):
         raise CardkitError(

@@ -168,8 +168,8 @@ def checked_variant(base: type[Rules], variant: object) -> type[Rules]:
 
 @lru_cache(maxsize=256)
 def _combined(variants: tuple[type[Rules], ...]) -> type[Rules]:
-    # A variant that extends another has to come before it.
-    bases = sorted(variants[::-1], key=lambda variant: -len(variant.__mro__))
+    # Later variants override earlier ones, and one that extends another overrides it.
+    bases = sorted(variants, key=lambda variant: len(variant.__mro__))[::-1]
     name = "".join(variant.__name__ for variant in variants)
     return type(name, tuple(bases), {"variants": variants, "__module__": __name__})
 

@@ -12,14 +12,16 @@ from cardkit.core.box import BOXES
 from cardkit.core.errors import CardkitError, IllegalMove
 from cardkit.core.game import Game, new_game
 from cardkit.core.rules import Rules
-from cardkit.ui import forms, shelf
+from cardkit.ui import forms
 from cardkit.ui.boards import board_for
 from cardkit.ui.markup import render
+from cardkit.ui.shelf import Shelf
 from cardkit.ui.sitting import Sitting
 
 PACES = {"slow": 2.2, "steady": 1.1, "quick": 0.35}
 PANELS = ("help", "rules", "players", "file")
 LOG_LINES = 60
+EARLIER_GAMES = 5
 Form = Mapping[str, Any]
 
 
@@ -32,8 +34,8 @@ class Screen:
         self.changed = changed
         self.own_variants: tuple[type[Rules], ...] = sitting.game.rules.variants if sitting else ()
         self.sitting: Sitting | None = None
-        self.previous: Sitting | None = None
-        self.ticket = shelf.new_ticket()
+        self.earlier: list[Sitting] = []
+        self.shelf = Shelf()
         # Counts changes of the game, so that a tap meant for an older one can be dropped.
         self.revision = 0
         self.unsaved = False
@@ -52,9 +54,10 @@ class Screen:
         old = self.sitting
         if old and not (sitting and sitting.game is old.game):
             old.game._unwatch(self._game_changed)
-            self.previous = old if old.length else self.previous
+            if old.length or len(old.humans) > 1:
+                self.earlier.insert(0, old)
         self.sitting, self.panel = sitting, ""
-        self.previous = None if self.previous is sitting else self.previous
+        self.earlier = [other for other in self.earlier if other is not sitting][:EARLIER_GAMES]
         self.revision += 1
         if sitting:
             sitting.game._watch(self._game_changed)
@@ -125,10 +128,7 @@ class Screen:
         self.unsaved = True
 
     def do_rate(self, arg: str, form: Form) -> None:
-        if "stars" not in form:
-            raise CardkitError("Choose from 1 to 5 stars first.")
         self.table.game.rate(int(form["stars"]), form["comment"])
-        self.tell("hint", "Thank you. Your rating is saved with the game.")
 
     def do_panel(self, arg: str, form: Form) -> None:
         self.panel = arg if arg in PANELS else ""
@@ -158,50 +158,47 @@ class Screen:
     def do_lobby(self, arg: str, form: Form) -> None:
         self.show(None)
 
-    def do_previous(self, arg: str, form: Form) -> None:
-        self.show(self.previous or self.sitting)
+    def do_earlier(self, arg: str, form: Form) -> None:
+        self.show(self.earlier[int(arg)])
 
     def do_upload(self, arg: str, form: Form) -> None:
         if form["size"] > record.MAX_BYTES:
             raise record.too_big()
-        self.show(self._opened(base64.b64decode(form["data"])))
+        game = saving.from_bytes(base64.b64decode(form["data"]), self.own_variants)
+        self.show(self._seated(game))
 
     def do_hello(self, arg: str, form: Form) -> None:
         """A page has loaded. `tab` is the memo it left before a reload; `last`, any tab's."""
         memo = form.get("tab") or (form.get("last") if self.has_lobby else None) or {}
-        if (data := shelf.get(memo.get("ticket"))) is None:
-            return
-        sitting = self._opened(data)
-        sitting.open_hands = memo.get("open_hands") is True
-        self.pace = min(max(float(memo.get("pace", self.pace)), 0), 10)
-        if form.get("tab") and memo.get("playing"):
-            self.show(sitting)
-        elif self.has_lobby:
-            self.previous, self.unsaved = sitting, True
+        games = self.shelf.fetch(memo.get("tickets", [])[: 1 + EARLIER_GAMES], self.own_variants)
+        self.earlier = [self._seated(game) for game in games]
+        if games and form.get("tab") and memo.get("playing"):
+            self.earlier[0].open_hands = memo.get("open_hands") is True
+            self.pace = min(max(float(memo.get("pace", self.pace)), 0), 10)
+            self.show(self.earlier[0])
+            self.unsaved = False
 
     def _deal(self, game: Game) -> None:
         self.show(Sitting(game, self.table.seats, self.table.open_hands))
 
-    def _opened(self, data: bytes) -> Sitting:
-        game = saving.from_bytes(data, self.own_variants)
-        choices = forms.seat_choices(self.sitting or Sitting(game, "human"))
-        return Sitting(game, [choices.get(who, "greedy") for who in usual_seats(game)])
+    def _seated(self, game: Game) -> Sitting:
+        """A game from a file, with the players that it was saved with."""
+        now = self.sitting or Sitting(game, "human")
+        choices = forms.seat_choices(now)
+        seats = [choices.get(who, "greedy") for who in usual_seats(game)]
+        return Sitting(game, seats, now.open_hands)
 
-    def keep(self) -> None:
-        """Put the game on the shelf, where a reloaded page will look for it."""
-        if self.unsaved and (sitting := self.sitting or self.previous):
+    def keep(self) -> str:
+        """Put the game on the shelf. Returns the memo by which a reloaded page will find it."""
+        now = [self.sitting] if self.sitting else []
+        if self.unsaved and self.sitting:
             self.unsaved = False
-            shelf.put(self.ticket, saving.to_bytes(sitting.game))
-
-    def memo(self) -> str:
-        sitting = self.sitting or self.previous
-        if sitting is None:
-            return ""
+            self.shelf.keep(self.sitting.game)
         return json.dumps(
             {
-                "ticket": self.ticket,
-                "playing": self.sitting is not None,
-                "open_hands": sitting.open_hands,
+                "tickets": self.shelf.tickets(sitting.game for sitting in now + self.earlier),
+                "playing": bool(now),
+                "open_hands": any(sitting.open_hands for sitting in now),
                 "pace": self.pace,
             }
         )
@@ -227,7 +224,7 @@ class Screen:
             log=[(number, sitting.sentence(number), steps[number].note) for number in numbers],
             note=game._history.now.note,
             deal_note=steps[0].note,
-            branches=game.branches,
+            branches=sitting.branches(),
             rating=next(iter(game.ratings), None),
             over=game.is_over,
             warnings=game.warnings,

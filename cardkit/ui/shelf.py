@@ -7,11 +7,14 @@ import os
 import re
 import secrets
 import time
+from collections.abc import Iterable
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from platformdirs import user_data_path
 
-from cardkit.core import record
+from cardkit.core.game import Game
+from cardkit.core.saving import Variants, load
 
 KEEP_DAYS = 30
 KEEP_GAMES = 500
@@ -22,23 +25,32 @@ def folder() -> Path:
     return (Path(chosen) if chosen else user_data_path("cardkit", appauthor=False)) / "tables"
 
 
-def new_ticket() -> str:
-    return secrets.token_hex(16)
+class Shelf:
+    def __init__(self) -> None:
+        self._tickets: WeakKeyDictionary[Game, str] = WeakKeyDictionary()
+        self._written: set[str] = set()
 
+    def keep(self, game: Game) -> None:
+        # A fetched game gets a ticket of its own, since a duplicated tab may hold the old one.
+        if self._tickets.get(game) not in self._written:
+            folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+            _tidy()
+            self._tickets[game] = secrets.token_hex(16)
+            self._written.add(self._tickets[game])
+        game.save(folder() / f"{self._tickets[game]}.json")
 
-def put(ticket: str, data: bytes) -> None:
-    path = folder() / f"{ticket}.json"
-    if not path.exists():
-        folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        _tidy()
-    record.write_file(path, data)
+    def tickets(self, games: Iterable[Game]) -> list[str]:
+        return [self._tickets[game] for game in games if game in self._tickets]
 
-
-def get(ticket: object) -> bytes | None:
-    if not (isinstance(ticket, str) and re.fullmatch(r"[0-9a-f]{32}", ticket)):
-        return None
-    path = folder() / f"{ticket}.json"
-    return record.read_file(path) if path.exists() else None
+    def fetch(self, tickets: Iterable[object], variants: Variants) -> list[Game]:
+        """The games that are still there."""
+        games = []
+        for ticket in map(str, tickets):
+            path = folder() / f"{ticket}.json"
+            if re.fullmatch(r"[0-9a-f]{32}", ticket) and path.exists():
+                games.append(load(path, variants=variants))
+                self._tickets[games[-1]] = ticket
+        return games
 
 
 def _tidy() -> None:

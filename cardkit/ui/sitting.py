@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 from cardkit.bots import bot_move, find_bot, per_seat
@@ -11,6 +12,7 @@ from cardkit.core.game import Game
 from cardkit.ui.boards import board_for
 from cardkit.ui.boards.base import Chair
 
+BRANCHES_SHOWN = 50
 Seats = str | Bot | Sequence[str | Bot]
 
 
@@ -127,7 +129,23 @@ class Sitting:
         self.live, self.autoplay = True, False
 
     def sentence(self, number: int) -> str:
-        return self.board.spell(self.game._sentence(number))
+        line = self.game._history.line
+        return self.board.spell(self.game._sentence(line[number - 1], line[number]))
+
+    def latest(self) -> str:
+        """The last move, after the one before it if that used no turn and is easy to miss."""
+        line, at = self.game._history.line, self.at
+        if at > 1 and self.game._state.interrupts(line[at - 1].move):
+            return f"{self.sentence(at - 1)} {self.sentence(at)}"
+        return self.sentence(at) if at else ""
+
+    def branches(self) -> list[str]:
+        return [
+            f"Move {fork.after + 1}: "
+            + self.board.spell(self.game._sentence(fork.start, fork.steps[0]))
+            + (" (Has a note.)" if any(step.note for step in fork.steps) else "")
+            for fork in islice(self.game._history.forks(), BRANCHES_SHOWN)
+        ]
 
     def scene(self) -> dict[str, Any]:
         """What the felt is drawn from: the viewer's view, and other hands only if they are open."""
@@ -147,8 +165,7 @@ class Sitting:
             "alone": len(self.humans) == 1,
             "curtain": self.curtain,
             "at": self.at,
-            "last_seat": game._history.now.seat if self.at else None,
-            "last_move": self.sentence(self.at) if self.at else "",
+            "last_move": self.latest(),
             "ending": game._ending() if game.is_over else "",
             "looking_back": not self.live,
             "paused_bot": not self.live and not self.autoplay and self.next_human is None,

@@ -26,7 +26,7 @@ _tables_made = itertools.count()
 # One thread for all graphs: matplotlib is not thread-safe, and a tap must not wait for it.
 _artist = ThreadPoolExecutor(1, "cardkit-graph")
 # These mean something only in the position that was on the screen when they were sent.
-_PERISHABLE = ("tap", "move", "tick", "reveal", "again", "follow")
+_PERISHABLE = ("tap", "move", "tick", "reveal", "again", "follow", "earlier")
 
 
 class Table(anywidget.AnyWidget):
@@ -84,8 +84,7 @@ class Table(anywidget.AnyWidget):
                 self._acting = False
                 self._redraw()
             if self._slot:
-                screen.keep()
-                return {"memo": screen.memo()}
+                return {"memo": screen.keep()}
         return {}
 
     def _draw(self, revision: int, board: Any, view: Any, names: Any, dark: bool) -> None:

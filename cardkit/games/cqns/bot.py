@@ -42,7 +42,7 @@ class GreedyCqns(Bot):
             return f"From there you may be able to place {counted(more, 'more card')} this turn."
         if view.sequence:
             return "It carries your sequence on, so you are rid of one more card."
-        return "You can place just one card now. Of those that fit, none is harder to use later."
+        return "It fits there. You have no sequence now, so use up a number that is hard to place."
 
 
 def _fits(view: CqnsView, move: Move) -> bool:

@@ -14,9 +14,10 @@ def narrate(before: CqnsView, seat: int, move: Move, after: CqnsView, names: Nam
         return f"{name} called {cards_at(before.table, [move.cell])}. " + _verdict(
             before, move, after, names
         )
+    if before.claimant is not None:
+        return f"{name} accepted {names[before.claimant]}'s win."
     if move.verb != "place":
-        did = {"done": "ended the turn", "pass": "passed", "accept": "accepted the win"}
-        return f"{name} {did[move.verb]}."
+        return f"{name} {'passed' if move.verb == 'pass' else 'ended the turn'}."
     text = f"{name} placed {move.number} at {spot(move.cell)}"
     strength = before.table.strength(move.cell)
     if before.rules.turn == "sequence" and before.sequence:
@@ -64,7 +65,7 @@ def how_to_play(rules: CqnsRules) -> list[str]:
     if rules.turn == "sequence":
         steps += [
             "If your first card touches 2 cards, you may place 2 this turn; if 3, then 3. "
-            "That is a sequence.",
+            "That is a sequence, and the number is its strength.",
             "A sequence goes only up or only down, and each card must touch one that was there "
             "before it began.",
         ]

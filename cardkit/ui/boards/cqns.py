@@ -105,4 +105,9 @@ class CqnsBoard(Board):
     def graph(self, view: CqnsView, names: Sequence[str], dark: bool) -> tuple[str, str]:
         from cardkit.ui.boards.cqns_graph import described, figure
 
-        return figure(view, dark)._repr_svg_(), described(view)
+        drawing = figure(view, dark)
+        svg = drawing._repr_svg_()
+        # A figure is full of cycles, so its labels would pile up until a full collection.
+        for label in list(drawing.axes[0].texts):
+            label.remove()
+        return svg, described(view)

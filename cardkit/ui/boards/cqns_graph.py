@@ -95,8 +95,8 @@ def _draw_spaces(axes: Axes, found: "nx.Graph[Cell]", unit: float, ink: str) -> 
     spaces, locked = found.graph["open"], found.graph["locked"]
     if spaces:
         axes.scatter(
-            [x for x, _ in spaces], [y for _, y in spaces], s=(0.76 * unit) ** 2, marker="s", facecolors="none",
-            edgecolors=ink, linestyles=":", linewidths=0.8,
+            [x for x, _ in spaces], [y for _, y in spaces], s=(0.76 * unit) ** 2, marker="s",
+            facecolors="none", edgecolors=ink, linestyles=":", linewidths=0.8,
         )  # fmt: skip
     for cell, offer in spaces.items():
         numbers = _ranges(offer["numbers"])

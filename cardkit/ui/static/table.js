@@ -96,8 +96,13 @@ function render({ model, el }) {
 
   function send(action, extra = {}) {
     const advice = slot ? "Reload the page: your game is saved." : "Is the kernel busy or stopped?";
-    silence ??= setTimeout(() => warn("lost", `Connection lost. ${advice}`), SILENCE);
-    model.send({ do: action, revision: revision(), ...extra });
+    const lost = () => warn("lost", `Connection lost. ${advice}`);
+    silence ??= setTimeout(lost, SILENCE);
+    try {
+      model.send({ do: action, revision: revision(), ...extra });
+    } catch {
+      lost();
+    }
   }
 
   function receive(reply) {
@@ -155,8 +160,14 @@ function render({ model, el }) {
     const wasOnFelt = focused?.closest(".ck-felt, .ck-lobby, dialog");
     const template = document.createElement("template");
     template.innerHTML = model.get("_html");
+    const inLobby = Boolean(find(".ck-lobby"));
     morph(stage, template.content);
     const page = find(".ck-page");
+    if (inLobby && !find(".ck-lobby")) {
+      root.scrollIntoView();
+      // So that a phone's Back button leads to the lobby, and not out of the app.
+      if (slot && !history.state?.playing) history.pushState({ playing: true }, "");
+    }
     const dialog = find("dialog");
     if (dialog && !dialog.open && dialog.isConnected) dialog.showModal();
     if (keyboard && wasOnFelt && !dialog) guideFocus(focused);
@@ -178,7 +189,6 @@ function render({ model, el }) {
   // Puts the keyboard on whatever is to be tapped next.
   function guideFocus(before) {
     const holding = find(".ck-held[aria-pressed=true]");
-    if (before.isConnected && before.closest(".ck-hand") && find("[data-several]")) return;
     const steps = [".ck-hinted", ".ck-next", holding && ".ck-lit", ".ck-playable", ".ck-lit"];
     const next = steps.map((step) => step && find(`.ck-felt ${step}`)).find(Boolean);
     if (find(".ck-refusal") && before.isConnected) return;
@@ -259,6 +269,8 @@ function render({ model, el }) {
     event.preventDefault();
     neighbour(event.target, group.querySelectorAll("button"), ways[event.key])?.focus();
   });
+
+  if (slot) addEventListener("popstate", () => find("[data-do=lobby]") && send("lobby"));
 
   const themeWatcher = new MutationObserver(setTheme);
   themeWatcher.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
