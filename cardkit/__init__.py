@@ -8,6 +8,7 @@ from cardkit.core.bot import Bot
 from cardkit.core.errors import CardkitError, IllegalMove
 from cardkit.core.game import Game, new_game
 from cardkit.core.saving import load
+from cardkit.games.absolute.rules import AbsoluteRules
 from cardkit.games.cqns.graph import graph
 from cardkit.games.cqns.rules import CqnsRules
 from cardkit.games.eins.rules import EinsRules
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from cardkit.ui.table import lobby, table
 
 __all__ = [
+    "AbsoluteRules",
     "Bot",
     "CardkitError",
     "CqnsRules",

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Literal, Self, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 
 from cardkit.core.errors import CardkitError, IllegalMove, unknown, validated
-from cardkit.core.words import quoted
+from cardkit.core.words import listed, quoted
 
 Standing = Literal["printed", "published", "assumed", "house"]
 
@@ -102,6 +102,11 @@ class Rules(BaseModel):
         changed = not self.changes().keys().isdisjoint(rule.options)
         return IllegalMove(reason, rule.name, "changed" if changed else rule.standing)
 
+    def _source(self, method: str) -> str:
+        """The variants that override a method, in brackets, to go in a sentence."""
+        titles = [variant_title(variant) for variant in self.variants if method in vars(variant)]
+        return f" ({listed(titles)})" if titles else ""
+
     def __reduce__(self) -> tuple[Any, ...]:
         # A class that combines variants has no importable name.
         return _rebuilt, (self.variants or (type(self),), bool(self.variants), self.model_dump())
@@ -112,6 +117,15 @@ class Rules(BaseModel):
 
 def variant_name(variant: type[Rules]) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", variant.__name__).lower()
+
+
+def variant_title(variant: type[Rules]) -> str:
+    return variant_name(variant).replace("_", " ").title()
+
+
+def variant_help(variant: type[Rules]) -> str:
+    """The first paragraph of its docstring."""
+    return " ".join((variant.__doc__ or "").strip().split("\n\n")[0].split())
 
 
 def make_rules(

@@ -1,0 +1,24 @@
+"""Absolute: a game of sets that add up to zero."""
+
+from cardkit.core.box import Box
+from cardkit.games.absolute import words
+from cardkit.games.absolute.bot import GreedyAbsolute
+from cardkit.games.absolute.engine import Absolute
+from cardkit.games.absolute.rules import RULEBOOK, AbsoluteRules
+from cardkit.games.absolute.variants import VARIANTS
+
+BOX = Box(
+    name="absolute",
+    title="Absolute",
+    blurb="Lay sets of plus and minus cards that add up to zero. Swap cards with anybody's sets.",
+    credit="Tony Diaz, Nonymous Games",
+    players=range(2, 7),
+    rules=AbsoluteRules,
+    rulebook=RULEBOOK,
+    engine=Absolute,
+    greedy=GreedyAbsolute(),
+    narrate=words.narrate,
+    ending=words.ending,
+    how_to_play=words.how_to_play,
+    variants=VARIANTS,
+)

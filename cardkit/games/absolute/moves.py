@@ -1,0 +1,67 @@
+"""The moves of Absolute, and their notation."""
+
+import re
+from typing import NamedTuple
+
+from cardkit.core.errors import IllegalMove
+from cardkit.core.words import plain, quoted
+from cardkit.games.absolute.sets import Cards, tidy
+from cardkit.games.signed_deck import Card, read_cards
+
+
+class Move(NamedTuple):
+    verb: str
+    cards: Cards = ()  # what leaves the hand, or is kept
+    taken: Cards = ()  # what a swap takes
+    target: Card | None = None  # a card that names a set on the table
+    groups: tuple[Cards, ...] = ()  # the sets that a regrouping makes
+
+    def __repr__(self) -> str:
+        if self.verb == "regroup":
+            return "regroup " + " | ".join(map(written, self.groups))
+        text = f"{self.verb} {written(self.cards)}".strip()
+        if self.verb == "swap":
+            text += f" for {written(self.taken)}"
+        if self.target:
+            text += f" {'to' if self.verb == 'add' else 'from'} {self.target}"
+        return text
+
+
+DRAW_STOCK, DRAW_DISCARD, HOLD = Move("draw stock"), Move("draw discard"), Move("hold")
+
+
+def written(cards: Cards) -> str:
+    return " ".join(map(str, cards))
+
+
+def regrouping(*groups: Cards) -> Move:
+    return Move("regroup", groups=tuple(sorted(map(tidy, groups), key=written)))
+
+
+# A space can belong to a card only after a sign or a digit, so that matching never backtracks.
+_ONE = r"(?:[+-] ?)?\d{1,2} ?[shdcmt]"
+_SOME = rf"{_ONE}(?: ?{_ONE})*"
+
+
+def parse(text: str) -> Move:
+    typed = plain(text.replace(",", " "))
+    if typed in ("draw stock", "draw discard", "hold", "keep"):
+        return Move(typed)
+    if found := re.fullmatch(rf"(lay|keep) ({_SOME})|(discard) ({_ONE})", typed):
+        return Move(found[1] or found[3], _cards(found[2] or found[4]))
+    if found := re.fullmatch(rf"add ({_SOME}) to ({_ONE})", typed):
+        return Move("add", _cards(found[1]), target=_cards(found[2])[0])
+    if found := re.fullmatch(rf"swap ({_SOME}) for ({_SOME})(?: from ({_ONE}))?", typed):
+        target = _cards(found[3])[0] if found[3] else None
+        return Move("swap", _cards(found[1]), _cards(found[2]), target)
+    if found := re.fullmatch(rf"regroup ({_SOME}(?: ?\| ?{_SOME})*)", typed):
+        return regrouping(*map(_cards, found[1].split("|")))
+    raise IllegalMove(
+        f"{quoted(text)} is not an Absolute move. Moves look like: draw stock; draw discard; "
+        "swap +3S +4H for +7D; lay +5S +2H -7D; add +3S -3H to +5S; "
+        "regroup +5S +4C -9H | +2H +5D -7D; discard +9C; hold; keep +5S -9H."
+    )
+
+
+def _cards(typed: str) -> Cards:
+    return tidy(read_cards(re.findall(_ONE, typed)))

@@ -1,0 +1,173 @@
+"""Why an Absolute move is refused. A refusal does the sum."""
+
+from typing import TYPE_CHECKING
+
+from cardkit.core.errors import IllegalMove
+from cardkit.core.rules import Rule
+from cardkit.core.state import Names
+from cardkit.core.words import counted, listed
+from cardkit.games.absolute import plays
+from cardkit.games.absolute import rules as book
+from cardkit.games.absolute.moves import DRAW_STOCK, Move, written
+from cardkit.games.absolute.rules import AbsoluteRules
+from cardkit.games.absolute.sets import Cards, is_set, lacking, reach, total, without, zeros_in
+
+if TYPE_CHECKING:
+    from cardkit.games.absolute.engine import Absolute
+
+
+def with_sign(number: int) -> str:
+    return f"{number:+}" if number else "0"
+
+
+def not_a_set(
+    rules: AbsoluteRules, cards: Cards, lead: str = "", too_few: Rule = book.SET
+) -> IllegalMove | None:
+    if is_set(rules, cards):
+        return None
+    zeros, added = zeros_in(cards), total(cards)
+    low, high = reach(rules, zeros)
+    if len(zeros) > rules.zeros_per_set:
+        most = counted(rules.zeros_per_set, "zero")
+        return rules.refuse(
+            book.WILD, f"{lead}A set may hold {most} at most, and this has {listed(zeros)}."
+        )
+    short = f"A set needs at least {rules.min_set} cards, and this has {len(cards)}."
+    if low <= -added <= high:
+        return rules.refuse(too_few, f"{lead}{listed(cards) or 'Nothing'} is too few. {short}")
+    numbers = without(cards, zeros)
+    text = (
+        f"{lead}{listed(numbers)} {'adds' if len(numbers) == 1 else 'add'} up to {added:+}, "
+        f"which is {abs(added)} {'above' if added > 0 else 'below'} zero."
+    )
+    if zeros:
+        can = f"can only stand for {with_sign(low)} to {with_sign(high)}"
+        return rules.refuse(book.WILD, f"{text} You need {-added:+}, but {listed(zeros)} {can}.")
+    text += f" You need {-added:+} more."
+    return rules.refuse(book.SET, f"{text} {short}" if len(cards) < rules.min_set else text)
+
+
+def refusal(state: "Absolute", move: Move, seat: int, names: Names) -> IllegalMove | None:
+    rules, hand = state.rules, state.hands[seat]
+    if state.step == "keep" or move.verb == "keep":
+        return _keep(state, move, seat)
+    if state.step == "draw" or move.verb.startswith("draw"):
+        return _draw(state, move)
+    if move.verb == "regroup" and (why := _regroup(state, move, seat)):
+        return why
+    spent = plays.from_hand(state.sets[seat], move)
+    if missing := lacking(spent, hand):
+        where = "in your hand or your own sets" if move.verb == "regroup" else "in your hand"
+        twice = " twice" if missing[0] in hand else ""
+        return rules.refuse(book.HAND, f"You do not have {listed(missing, 'or')}{twice} {where}.")
+    if move.verb == "discard":
+        return None
+    if state.step == "discard" or (move.verb == "hold" and len(hand) > state.limit):
+        return rules.refuse(
+            book.LIMIT,
+            f"You hold {len(hand)} cards, and this round's limit is {state.limit}"
+            f"{rules._source('hand_limit_in')}. Discard {len(hand) - state.limit} more.",
+        )
+    if move.verb == "hold":
+        reason = "You made a play this turn, so you have to discard a card."
+        return rules.refuse(book.DISCARD, reason) if state.must_discard else None
+    if move.verb == "swap":
+        return _swap(state, move, names)
+    if move.verb == "lay":
+        why = not_a_set(rules, move.cards) or _first_set(state, move.cards, seat)
+    elif move.verb == "add":
+        why = _add(state, move, seat, names)
+    else:
+        why = next(filter(None, (not_a_set(rules, group) for group in move.groups)), None)
+    if why is None and len(spent) == len(hand):
+        reason = f"Playing {listed(spent)} would empty your hand, and you need a card to discard."
+        return rules.refuse(book.DISCARD, reason)
+    return why
+
+
+def _draw(state: "Absolute", move: Move) -> IllegalMove | None:
+    refuse = state.rules.refuse
+    if state.step != "draw":
+        return refuse(book.TURN, "You have drawn your card for this turn.")
+    if not move.verb.startswith("draw"):
+        return refuse(book.TURN, "Start your turn by drawing, from the stock or the discards.")
+    if move == DRAW_STOCK:
+        return None if state.stock else refuse(book.STOCK, "The stock is empty. Take the discard.")
+    return None if state.discards else refuse(book.STOCK, "There is no discard. Use the stock.")
+
+
+def _first_set(state: "Absolute", cards: Cards, seat: int) -> IllegalMove | None:
+    size = state.rules.first_set_size(state.round)
+    if state.sets[seat] or len(cards) >= size:
+        return None
+    return state.rules.refuse(
+        book.FIRST_SET,
+        f"{listed(cards)} make zero, but in round {state.round} your first set needs {size} cards"
+        f"{state.rules._source('first_set_size')}, not {len(cards)}.",
+    )
+
+
+def _swap(state: "Absolute", move: Move, names: Names) -> IllegalMove | None:
+    rules, given, taken = state.rules, move.cards, move.taken
+    if not rules.swaps:
+        return rules.refuse(book.SWAP, "Swaps are off in this game.")
+    if state.step != "swap":
+        return rules.refuse(book.TURN, "You may swap only once a turn, and before any play.")
+    counts = f"You are giving {len(given)} and taking {len(taken)}"
+    if max(len(given), len(taken)) > 2:
+        return rules.refuse(book.SWAP, f"{counts}, but a swap moves at most 2 cards each way.")
+    place = plays.place_of(state.sets, move)
+    if place is None or place not in plays.places_of(state.sets, taken):
+        named = f" together with {move.target}" if move.target else ""
+        return rules.refuse(book.SWAP, f"No one set on the table holds {listed(taken)}{named}.")
+    owner, index = place
+    if owner in state.out:
+        return rules.refuse(
+            book.SWAP, f"{names[owner]} is out, so {listed(taken)} cannot be taken."
+        )
+    if rules.even_swaps and len(given) != len(taken):
+        return rules.refuse(book.SWAP_SIZES, f"{counts}, but in this game they must be equal.")
+    result = without(state.sets[owner][index], taken) + given
+    return not_a_set(rules, result, "That swap would spoil the set. ", book.SWAP_SIZES)
+
+
+def _add(state: "Absolute", move: Move, seat: int, names: Names) -> IllegalMove | None:
+    rules, place = state.rules, plays.place_of(state.sets, move)
+    if place is None:
+        return rules.refuse(book.PLAYS, f"No set on the table holds {move.target}.")
+    owner, index = place
+    if owner != seat and not rules.add_to_others:
+        return rules.refuse(book.OWN, f"The set with {move.target} belongs to {names[owner]}.")
+    return not_a_set(rules, state.sets[owner][index] + move.cards, "That would spoil the set. ")
+
+
+def _regroup(state: "Absolute", move: Move, seat: int) -> IllegalMove | None:
+    refuse, own = state.rules.refuse, state.sets[seat]
+    used = [card for group in move.groups for card in group]
+    if not (broken := plays.broken_up(own, move)):
+        return refuse(book.PLAYS, "Regrouping uses cards of your own sets, and this has none.")
+    if left := lacking((card for held in broken for card in held), used):
+        return refuse(
+            book.PLAYS, f"Every card of a set that you break up needs a place, {listed(left)} too."
+        )
+    if not plays.from_hand(own, move):
+        return refuse(book.PLAYS, "Regrouping has to use at least one card from your hand.")
+    return None
+
+
+def _keep(state: "Absolute", move: Move, seat: int) -> IllegalMove | None:
+    refuse, own, limit = state.rules.refuse, state.sets[seat], state.rules.keep_limit()
+    if state.step != "keep":
+        return refuse(book.TURN, "Cards are kept only between rounds, with Starter Pack.")
+    if move.verb != "keep":
+        return refuse(book.KEEP, "The round is over. Choose the cards to keep, or keep none.")
+    if missing := lacking(move.cards, (card for held in own for card in held)):
+        return refuse(book.KEEP, f"Your sets do not hold {listed(missing, 'or')}.")
+    if zeros := zeros_in(move.cards):
+        return refuse(book.KEEP, f"You cannot keep a zero, so leave {listed(zeros)}.")
+    for held in own:
+        if len(both := [card for card in move.cards if card in held]) > 1:
+            return refuse(book.KEEP, f"{listed(both)} are in one set: {written(held)}. Keep one.")
+    if len(move.cards) > limit:
+        return refuse(book.KEEP, f"You may keep {limit} cards at most, not {len(move.cards)}.")
+    return None
