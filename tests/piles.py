@@ -45,4 +45,25 @@ class Eins:
         return [state.stock, *(hand for s, hand in enumerate(state.hands) if s != seat)]
 
 
-PILES = {"cqns": Cqns(), "eins": Eins()}
+class Absolute(Eins):
+    rule_sets = (
+        {},
+        {"variants": ["starter_pack", "blue_shell", "poison_pill"], "turn_limit": 8},
+        {"zeros": 4, "zeros_per_set": 3, "min_set": 2, "add_to_others": True, "turn_limit": 6},
+    )
+    context = {  # noqa: RUF012
+        **{name: {"bots": "greedy"} for name in ("sets_to_go_out", "going_out_bonus")},
+        "reshuffles": {"suits": 2, "swaps": False, "min_set": 7},
+        "turn_limit": {"reshuffles": 20, "sets_to_go_out": 10, "rounds": 1},
+    }
+
+    def cards(self, state):
+        laid = [held for sets in state.sets for held in sets]
+        return super().cards(state) + Counter(str(card) for held in laid for card in held)
+
+    def hidden(self, state, seat):
+        state.hands = [hand if s == seat else list(hand) for s, hand in enumerate(state.hands)]
+        return super().hidden(state, seat)
+
+
+PILES = {"cqns": Cqns(), "eins": Eins(), "absolute": Absolute()}

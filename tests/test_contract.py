@@ -3,7 +3,7 @@
 import pickle
 import random
 import re
-from copy import deepcopy
+from itertools import combinations
 
 import pytest
 from helpers import record, wander
@@ -14,6 +14,8 @@ from piles import PILES
 import cardkit
 from cardkit.bots import BOT_NAMES
 from cardkit.core.box import BOXES
+from cardkit.core.chance import Chance
+from cardkit.core.rules import make_rules, variant_name
 from cardkit.core.saving import from_bytes, to_bytes
 from cardkit.ui.screen import Screen
 from cardkit.ui.sitting import Sitting
@@ -22,16 +24,26 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 
 def can_deal(name, players, options):
+    box = BOXES[name]
     try:
-        return bool(cardkit.new_game(name, players, seed=0, **options))
+        make_rules(box.rules, box.variants, options).check(players)
+        return True
     except cardkit.CardkitError:
         return False
+
+
+def mixes(box):
+    """Every combination of a game's variants."""
+    names = [variant_name(variant) for variant in box.variants]
+    return [
+        {"variants": list(mix)} for n in range(len(names)) for mix in combinations(names, n + 1)
+    ]
 
 
 TABLES = [
     pytest.param(name, players, options, id=f"{name}-{players}-rules{index}")
     for name, box in BOXES.items()
-    for index, options in enumerate(PILES[name].rule_sets)
+    for index, options in enumerate([*PILES[name].rule_sets, *mixes(box)])
     for players in box.players
     if index == 0 or can_deal(name, players, options)
 ]
@@ -70,6 +82,11 @@ def test_a_game_ends_with_no_card_lost_and_replays(name, players, options, bot):
     deck = PILES[name].whole_deck(game)
     for step in game._history.line:
         assert PILES[name].cards(step.state) == deck
+    twin = with_other_secrets(game, 0)
+    for _ in moments(game, 4):
+        twin.go_to(len(game.history))
+        assert twin.view(0) == game.view(0)
+        assert not any(game.why_not(move) for move in game.legal_moves()[::7])
     loaded = from_bytes(to_bytes(game))
     assert everything(loaded) == everything(game)
     assert record(loaded) == record(game)
@@ -103,9 +120,11 @@ def test_no_argument_of_a_move_is_ignored(name, options):
         results = []
         for move in game.legal_moves()[:30]:
             state = game._state.copy()
-            state.chance = deepcopy(state.chance)
+            state.chance = Chance(0)
             state.apply(move, game.current_player)
-            results.append(repr([state.view(seat) for seat in range(3)]))
+            # A new deal sweeps the last discard away.
+            if not state.chance.outcomes:
+                results.append(repr([state.view(seat) for seat in range(3)]))
         assert len(set(results)) == len(results)
 
 
@@ -249,7 +268,11 @@ def test_a_double_tap_moves_once(name):
     assert len(game.history) == 1 and table._screen.notice is None
 
 
-WORDS = "place at call done pass accept play as draw 3 -1 0 1,0 +7S -0H , ♠ 99999 | : A1 I2".split()  # noqa: SIM905
+WORDS = re.split(
+    " ",
+    "place at call done pass accept play as draw stock lay swap for add to regroup keep "
+    "take switch claim 3 -1 0 1,0 +7S -0H , ♠ 99999 | : A1 I2",
+)
 
 
 @every_game

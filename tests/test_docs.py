@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from cardkit.core.box import BOXES
-from cardkit.core.rules import variant_name
+from cardkit.core.rules import variant_help, variant_name
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -33,7 +33,7 @@ def tables(box):
     if box.variants:
         lines += ["", "## Variants", "", "| Name | Standing | Rule |", "|---|---|---|"]
     for variant in box.variants:
-        text = " ".join(variant.__doc__.split())
+        text = variant_help(variant)
         lines.append(f"| `{variant_name(variant)}` | {variant.standing} | {text} |")
     return "\n".join(lines) + "\n"
 

@@ -1,13 +1,13 @@
 """The table's behaviour, driven by the messages that its buttons send."""
 
 import base64
-import html
 import json
 import os
 import re
 
 import pytest
 from helpers import record, wander
+from taps import do, lit, text
 
 import cardkit
 from cardkit.core.box import BOXES
@@ -16,20 +16,6 @@ from cardkit.ui import shelf
 
 EINS = {"hands": [["+7S", "+3H", "-0H"], ["-2S", "+9C"]], "top": "+7D", "stock": ["+1C", "+2C"]}
 CQNS = {"table": {"1,0": 3}, "hands": [[2, 5], [1, 4]], "decks": [[], []]}
-
-
-def do(table, action, arg="", **form):
-    message = {"do": action, "arg": arg, "form": form, "revision": table._screen.revision}
-    return table._answer(message)
-
-
-def text(table):
-    return " ".join(html.unescape(re.sub(r"<[^>]+>", "", table._html)).split())
-
-
-def lit(table):
-    buttons = re.findall(r"<button[^>]*>", table._html)
-    return {re.search(r'data-arg="(.*?)"', b)[1] for b in buttons if "ck-lit" in b}
 
 
 def eins(*seats, **more):
@@ -194,7 +180,7 @@ def test_a_reloaded_page_finds_its_game_by_a_ticket(monkeypatch):
     monkeypatch.setenv("VOILA_KERNEL_ID", "1")
     table = eins()
     memo = json.loads(do(table, "move", "play +7S")["memo"])
-    assert set(memo) == {"tickets", "playing", "open_hands", "pace"}
+    assert set(memo) == {"tickets", "playing", "aids", "pace"}
     reloaded, new_tab, stranger = cardkit.lobby(), cardkit.lobby(), cardkit.lobby()
     do(reloaded, "hello", tab=memo)
     assert record(reloaded.game) == record(table.game)

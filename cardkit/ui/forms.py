@@ -1,6 +1,5 @@
 """The rules panel: a form made from a game's options, and the game that a filled one asks for."""
 
-import inspect
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,9 +7,9 @@ from cardkit.bots import BOT_NAMES
 from cardkit.core.box import Box
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game, set_up
-from cardkit.core.rules import Rules, make_rules, variant_name
+from cardkit.core.rules import Rules, make_rules, variant_help, variant_name, variant_title
 from cardkit.core.words import quoted
-from cardkit.ui.sitting import Sitting
+from cardkit.ui.sitting import Aids, Sitting
 
 Form = Mapping[str, str]
 
@@ -27,7 +26,8 @@ def rules_panel(sitting: Sitting, own: Sequence[type[Rules]]) -> dict[str, Any]:
         "variants": [
             {
                 "name": variant_name(variant),
-                "help": inspect.cleandoc(variant.__doc__ or "").split("\n\n")[0],
+                "title": variant_title(variant),
+                "help": variant_help(variant),
                 "standing": variant.standing,
                 "on": variant in game.rules.variants,
             }
@@ -70,8 +70,9 @@ def seated_from(form: Form, sitting: Sitting) -> Sitting:
     players = int(form["players"])
     names = [form.get(f"name:{seat}", "") for seat in range(players)]
     seats = [choices[form.get(f"seat:{seat}", "greedy")] for seat in range(players)]
+    arithmetic = "arithmetic" in form if sitting.board.has_arithmetic else sitting.aids.arithmetic
     if players == game.players:
         game.names = names
     else:
         game = set_up(game._box, game.rules, players, None, None, names)
-    return Sitting(game, seats, open_hands="open_hands" in form)
+    return Sitting(game, seats, Aids("open_hands" in form, arithmetic))

@@ -9,7 +9,7 @@ from cardkit.ui.sitting import Sitting
 def picture(game: Game) -> str:
     """The table as the player to move sees it."""
     sitting = Sitting(game, "human")
-    sitting.revealed = game.current_player
+    sitting.revealed, sitting.paused = game.current_player, False
     felt = render(sitting.board.template, **sitting.scene(), still=True, emblem=False)
     css = styles("theme", "felt", *board_for(game.name).styles)
     return f'<style>{css}</style><div class="ck ck-still"><div inert>{felt}</div></div>'

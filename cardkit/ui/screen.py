@@ -16,7 +16,7 @@ from cardkit.ui import forms
 from cardkit.ui.boards import board_for
 from cardkit.ui.markup import render
 from cardkit.ui.shelf import Shelf
-from cardkit.ui.sitting import Sitting
+from cardkit.ui.sitting import Aids, Sitting
 
 PACES = {"slow": 2.2, "steady": 1.1, "quick": 0.35}
 PANELS = ("help", "rules", "players", "file")
@@ -41,6 +41,7 @@ class Screen:
         self.unsaved = False
         self.panel = ""
         self.notice: dict[str, str] | None = None
+        self.warned: list[str] = []
         self.show_graph = True
         self.show(sitting)
 
@@ -103,6 +104,9 @@ class Screen:
     def do_hint(self, arg: str, form: Form) -> None:
         self.tell("hint", self.table.hint())
 
+    def do_carry_on(self, arg: str, form: Form) -> None:
+        self.table.paused = False
+
     def do_reveal(self, arg: str, form: Form) -> None:
         self.table.revealed = self.table.next_human
 
@@ -141,7 +145,11 @@ class Screen:
         self._deal(forms.dealt_again(game, game.rules, same_deal=arg == "same"))
 
     def do_rules(self, arg: str, form: Form) -> None:
-        self._deal(forms.game_from(form, self.table.game, self.own_variants, arg == "same"))
+        game = forms.game_from(form, self.table.game, self.own_variants, arg == "same")
+        if game.warnings and game.warnings not in (self.warned, self.table.game.warnings):
+            self.warned = game.warnings
+            raise CardkitError(f"{game.warnings[0]} Tap the button again to play all the same.")
+        self._deal(game)
 
     def do_players(self, arg: str, form: Form) -> None:
         self.show(forms.seated_from(form, self.table))
@@ -173,20 +181,20 @@ class Screen:
         games = self.shelf.fetch(memo.get("tickets", [])[: 1 + EARLIER_GAMES], self.own_variants)
         self.earlier = [self._seated(game) for game in games]
         if games and form.get("tab") and memo.get("playing"):
-            self.earlier[0].open_hands = memo.get("open_hands") is True
+            self.earlier[0].aids = Aids(*map(bool, memo.get("aids", ())))
             self.pace = min(max(float(memo.get("pace", self.pace)), 0), 10)
             self.show(self.earlier[0])
             self.unsaved = False
 
     def _deal(self, game: Game) -> None:
-        self.show(Sitting(game, self.table.seats, self.table.open_hands))
+        self.show(Sitting(game, self.table.seats, self.table.aids))
 
     def _seated(self, game: Game) -> Sitting:
         """A game from a file, with the players that it was saved with."""
         now = self.sitting or Sitting(game, "human")
         choices = forms.seat_choices(now)
         seats = [choices.get(who, "greedy") for who in usual_seats(game)]
-        return Sitting(game, seats, now.open_hands)
+        return Sitting(game, seats, now.aids)
 
     def keep(self) -> str:
         """Put the game on the shelf. Returns the memo by which a reloaded page will find it."""
@@ -198,7 +206,7 @@ class Screen:
             {
                 "tickets": self.shelf.tickets(sitting.game for sitting in now + self.earlier),
                 "playing": bool(now),
-                "open_hands": any(sitting.open_hands for sitting in now),
+                "aids": now[0].aids if now else (),
                 "pace": self.pace,
             }
         )
@@ -212,7 +220,7 @@ class Screen:
             return render("lobby.html", boxes=BOXES.values(), emblems=emblems, **shared)
         sitting, game = self.sitting, self.sitting.game
         scene = sitting.scene() | {"notice": None if self.panel else self.notice}
-        steps = game._history.line
+        steps, side = game._history.line, sitting.board.side
         numbers = range(sitting.at, max(0, sitting.at - LOG_LINES), -1)
         return render(
             "table.html",
@@ -220,6 +228,7 @@ class Screen:
             box=game._box,
             names=game.names,
             felt=Markup(render(sitting.board.template, **scene, still=False, emblem=False)),
+            side=Markup(render(side, **scene, show_graph=self.show_graph) if side else ""),
             said=f"{scene['last_move']} {scene['ending']}",
             log=[(number, sitting.sentence(number), steps[number].note) for number in numbers],
             note=game._history.now.note,

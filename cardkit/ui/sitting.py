@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from cardkit.bots import bot_move, find_bot, per_seat
 from cardkit.core.bot import Bot
@@ -16,10 +16,17 @@ BRANCHES_SHOWN = 50
 Seats = str | Bot | Sequence[str | Bot]
 
 
+class Aids(NamedTuple):
+    """What a teacher can turn on and off."""
+
+    open_hands: bool = False
+    arithmetic: bool = True
+
+
 class Sitting:
-    def __init__(self, game: Game, seats: Seats, open_hands: bool = False) -> None:
+    def __init__(self, game: Game, seats: Seats, aids: Aids = Aids()) -> None:  # noqa: B008
         self.game = game
-        self.open_hands = open_hands
+        self.aids = aids
         self.sit(seats)
         self.autoplay = False
         self.refresh()
@@ -40,6 +47,7 @@ class Sitting:
     def refresh(self) -> None:
         """The game has changed, here or in a notebook cell."""
         self.board = board_for(self.game.name)()
+        self.paused = not self.game.is_over and self.board.pauses(self.game.view())
         self.since = time.monotonic()
         # Bots wait while someone looks back, or they would play on from every move visited.
         self.live = self.at == self.length
@@ -67,7 +75,7 @@ class Sitting:
         """The seat whose hand is on the screen."""
         if len(self.humans) == 1:
             return self.humans[0]
-        return self.next_human if self.open_hands else self.revealed
+        return self.next_human if self.aids.open_hands else self.revealed
 
     @property
     def curtain(self) -> int | None:
@@ -76,7 +84,8 @@ class Sitting:
 
     @property
     def ticking(self) -> bool:
-        return self.autoplay or (self.live and self.next_bot is not None)
+        waiting = self.paused and self.humans
+        return self.autoplay or (self.live and self.next_bot is not None and not waiting)
 
     def tick(self) -> None:
         if self.autoplay:
@@ -152,7 +161,7 @@ class Sitting:
         game, seat = self.game, self.viewer
         view = game.view(seat)
         moves = [] if seat is None else game.legal_moves(seat)
-        shown = range(game.players) if self.open_hands else ()
+        shown = range(game.players) if self.aids.open_hands else ()
         return {
             "view": view,
             "moves": moves,
@@ -163,6 +172,8 @@ class Sitting:
             "hands": {other: game.view(other).hand for other in shown if other != seat},
             "my_turn": seat in view.to_move,
             "alone": len(self.humans) == 1,
+            "arithmetic": self.aids.arithmetic,
+            "paused": self.paused,
             "curtain": self.curtain,
             "at": self.at,
             "last_move": self.latest(),

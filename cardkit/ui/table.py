@@ -18,7 +18,7 @@ from cardkit.core.words import quoted
 from cardkit.ui.boards import BOARDS
 from cardkit.ui.markup import STATIC, styles
 from cardkit.ui.screen import PACES, Screen, usual_seats
-from cardkit.ui.sitting import Seats, Sitting
+from cardkit.ui.sitting import Aids, Seats, Sitting
 
 log = logging.getLogger("cardkit")
 _board_styles = dict.fromkeys(name for board in BOARDS.values() for name in board.styles)
@@ -26,7 +26,7 @@ _tables_made = itertools.count()
 # One thread for all graphs: matplotlib is not thread-safe, and a tap must not wait for it.
 _artist = ThreadPoolExecutor(1, "cardkit-graph")
 # These mean something only in the position that was on the screen when they were sent.
-_PERISHABLE = ("tap", "move", "tick", "reveal", "again", "follow", "earlier")
+_PERISHABLE = ("tap", "move", "tick", "reveal", "carry_on", "again", "follow", "earlier")
 
 
 class Table(anywidget.AnyWidget):
@@ -106,19 +106,21 @@ def table(
     seats: Seats | None = None,
     *,
     open_hands: bool = False,
+    arithmetic: bool = True,
     pace: float = PACES["steady"],
 ) -> Table:
     """A playable table for `game`.
 
     Each of `seats` is "human" or a bot; the default is one human against greedy bots.
-    `open_hands` shows every hand, and `pace` is the pause before a bot's move, in seconds.
+    `open_hands` shows every hand, `arithmetic` does Absolute's sums as cards are picked, and
+    `pace` is the pause before a bot's move, in seconds.
     """
     checked_game(game)
     if not isinstance(pace, int | float) or not 0 <= pace <= 10:
         raise CardkitError(f"pace is from 0 to 10 seconds, not {quoted(pace)}.")
     if seats is None:
         seats = [who if who in ("human", *BOT_NAMES) else "greedy" for who in usual_seats(game)]
-    return Table(Sitting(game, seats, bool(open_hands)), pace)
+    return Table(Sitting(game, seats, Aids(bool(open_hands), bool(arithmetic))), pace)
 
 
 def lobby() -> Table:

@@ -1,10 +1,11 @@
 """One board for each game."""
 
+from cardkit.ui.boards.absolute import AbsoluteBoard
 from cardkit.ui.boards.base import Board
 from cardkit.ui.boards.cqns import CqnsBoard
 from cardkit.ui.boards.eins import EinsBoard
 
-BOARDS: dict[str, type[Board]] = {"cqns": CqnsBoard, "eins": EinsBoard}
+BOARDS: dict[str, type[Board]] = {"cqns": CqnsBoard, "eins": EinsBoard, "absolute": AbsoluteBoard}
 
 
 def board_for(game: str) -> type[Board]:

@@ -20,7 +20,8 @@ class Board:
 
     template: ClassVar[str]
     styles: ClassVar[tuple[str, ...]]
-    has_graph: ClassVar[bool] = False
+    side: ClassVar[str] = ""  # a template for the column beside the felt
+    has_arithmetic: ClassVar[bool] = False  # whether there is help that a teacher can turn off
 
     def __init__(self) -> None:
         self.hinted: Any = None
@@ -32,6 +33,10 @@ class Board:
     def show(self, move: Any, view: Any) -> None:
         """Point out a hint."""
         self.hinted = move
+
+    def pauses(self, view: Any) -> bool:
+        """Whether everybody should see the template's interlude before play goes on."""
+        return False
 
     def spell(self, sentence: str) -> str:
         """A sentence with its cards written as they look on the table."""

@@ -16,7 +16,7 @@ from cardkit.ui.boards.base import Board, Chair
 class CqnsBoard(Board):
     template = "cqns.html"
     styles = ("cqns",)
-    has_graph = True
+    side = "cqns_side.html"
     picked: int | None = None  # a place in the sorted hand, since numbers repeat
     suspect: Cell | None = None
     clashes: Sequence[Cell] = ()

@@ -2,7 +2,7 @@
 
 const PING_EVERY = 4000;
 const SILENCE = 7000;
-const ON_THE_FELT = ["tap", "move", "reveal", "again"];
+const ON_THE_FELT = ["tap", "move", "reveal", "carry_on", "again"];
 
 // Storage throws where a browser is set to block it; the table then just forgets.
 function recall(store, key) {
@@ -172,7 +172,8 @@ function render({ model, el }) {
     if (dialog && !dialog.open && dialog.isConnected) dialog.showModal();
     if (keyboard && wasOnFelt && !dialog) guideFocus(focused);
 
-    const said = `${page.dataset.said} ${find("dialog [data-say], [data-say]")?.textContent ?? ""}`;
+    const notices = [...(dialog ?? stage).querySelectorAll("[data-say]")];
+    const said = `${page.dataset.said} ${notices.map((one) => one.textContent).join(" ")}`;
     if (voice.textContent !== said) voice.textContent = said;
 
     // The browser sets the bots' pace, so a closed tab leaves nothing running.
@@ -189,7 +190,11 @@ function render({ model, el }) {
   // Puts the keyboard on whatever is to be tapped next.
   function guideFocus(before) {
     const holding = find(".ck-held[aria-pressed=true]");
+    // Where several cards are picked, the keyboard stays among them.
+    const picking = before.isConnected && before.matches("[data-several] [aria-pressed]");
+    if (picking) return;
     const steps = [".ck-hinted", ".ck-next", holding && ".ck-lit", ".ck-playable", ".ck-lit"];
+    steps.push(".ck-held");
     const next = steps.map((step) => step && find(`.ck-felt ${step}`)).find(Boolean);
     if (find(".ck-refusal") && before.isConnected) return;
     (next ?? (before.isConnected ? before : find(".ck-felt button")))?.focus();

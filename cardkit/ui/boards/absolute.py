@@ -1,0 +1,194 @@
+"""The Absolute board: pick cards in the hand and on the table, see their sum, then act."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from cardkit.core.errors import CardkitError
+from cardkit.core.words import counted
+from cardkit.games.absolute import plays
+from cardkit.games.absolute.engine import AbsoluteView
+from cardkit.games.absolute.moves import Move, regrouping, written
+from cardkit.games.absolute.sets import Cards, lacking, tidy, without
+from cardkit.games.absolute.words import ENDINGS
+from cardkit.games.signed_deck import SUITS, Card
+from cardkit.ui.boards.absolute_sums import Sum, add_up
+from cardkit.ui.boards.base import Chair
+from cardkit.ui.boards.signed import SignedBoard
+
+IN_HAND = -1
+
+
+class Regrouping:
+    """A player's sets and hand, being dealt into new groups. Nothing is played until it is done."""
+
+    def __init__(self, view: AbsoluteView) -> None:
+        self.sets = view.sets[view.to_move[0]]
+        self.held = len(view.hand)
+        # Cards are known by their place in this list, the hand first, since zeros can be twins.
+        self.cards: list[Card] = [*view.hand, *(card for held in self.sets for card in held)]
+        self.homes = [IN_HAND] * self.held + [n for n, held in enumerate(self.sets) for _ in held]
+
+    def groups(self) -> dict[int, list[int]]:
+        homes = sorted(set(self.homes) - {IN_HAND})
+        return {home: [i for i, at in enumerate(self.homes) if at == home] for home in homes}
+
+    def put(self, picked: set[int], home: str) -> None:
+        if not picked:
+            raise CardkitError("Tap the cards to move first, then tap where they go.")
+        if home == "hand" and max(picked) >= self.held:
+            raise CardkitError("A card from one of your sets has to stay on the table.")
+        number = {"hand": IN_HAND, "new": max(self.homes) + 1}.get(home)
+        for index in picked:
+            self.homes[index] = int(home) if number is None else number
+
+    def move(self) -> Move:
+        groups = [tidy(self.cards[i] for i in group) for group in self.groups().values()]
+        if not (changed := [group for group in groups if group not in self.sets]):
+            raise CardkitError("Nothing has moved yet. Move some cards, or tap Cancel.")
+        return regrouping(*changed)
+
+
+class AbsoluteBoard(SignedBoard):
+    template = "absolute.html"
+    styles = ("signed", "absolute")
+    side = "absolute_side.html"
+    has_arithmetic = True
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.picked: set[int] = set()  # places in the hand, or in a regrouping
+        self.marked: set[tuple[int, int, int]] = set()  # cards on the table: seat, set, place
+        self.regrouping: Regrouping | None = None
+
+    def pauses(self, view: AbsoluteView) -> bool:
+        return view.just_scored
+
+    def tap(self, what: str, which: str, chair: Chair) -> None:
+        view: AbsoluteView = chair.view
+        self.hinted = None
+        if view.seat not in view.to_move or view.step == "draw":
+            chair.check("hold")
+        if what == "card":
+            if view.step == "keep":
+                raise CardkitError("You keep cards from your sets, not from your hand.")
+            self.picked ^= {int(which)}
+        elif what == "table":
+            seat, index, place = map(int, which.split(","))
+            self._mark(seat, index, place, view)
+        elif what == "cancel":
+            self.picked, self.marked, self.regrouping = set(), set(), None
+        elif what == "regroup" and not self.regrouping:
+            self.marked, self.regrouping = set(), Regrouping(view)
+        elif what == "put" and self.regrouping:
+            self.regrouping.put(self.picked, which)
+            self.picked = set()
+        else:
+            chair.play(self._move(what, which, view))
+
+    def _mark(self, seat: int, index: int, place: int, view: AbsoluteView) -> None:
+        if view.step == "keep":
+            if seat != view.seat or not view.sets[seat][index][place].number:
+                raise CardkitError("You can keep only cards from your own sets, and no zeros.")
+            others = {mark for mark in self.marked if mark[1] == index and mark[2] != place}
+        else:
+            others = {mark for mark in self.marked if mark[:2] != (seat, index)}
+        self.marked = (self.marked - others) ^ {(seat, index, place)}
+
+    def _move(self, verb: str, which: str, view: AbsoluteView) -> str:
+        if self.regrouping:
+            return str(self.regrouping.move())
+        given, taken = self._given(view), self._taken(view)
+        if verb == "keep":
+            return f"keep {written(taken)}"
+        if not given:
+            raise CardkitError(f"First tap the cards in your hand that you want to {verb}.")
+        if verb == "discard" and len(given) > 1:
+            raise CardkitError(f"You discard one card at a time, and you picked {len(given)}.")
+        if verb == "add":
+            return f"add {written(given)} to {which}"
+        if verb == "swap":
+            return f"swap {written(given)} for {written(taken)} from {self._marked_set(view)[0]}"
+        return f"{verb} {written(given)}"
+
+    def _given(self, view: AbsoluteView) -> Cards:
+        cards = self.regrouping.cards if self.regrouping else view.hand
+        return tidy(cards[index] for index in self.picked)
+
+    def _taken(self, view: AbsoluteView) -> Cards:
+        return tidy(view.sets[seat][index][place] for seat, index, place in self.marked)
+
+    def _marked_set(self, view: AbsoluteView) -> Cards:
+        seat, index, _ = min(self.marked)
+        return view.sets[seat][index]
+
+    def show(self, move: Move, view: AbsoluteView) -> None:
+        self.hinted, self.regrouping, self.marked = move, None, set()
+        self.picked = set() if move.verb == "keep" else _places(view.hand, move.cards)
+        for seat, sets in enumerate(view.sets):
+            for index, held in enumerate(sets):
+                if move.verb == "keep" or plays.place_of(view.sets, move) == (seat, index):
+                    wanted = move.cards if move.verb == "keep" else move.taken
+                    self.marked |= {(seat, index, place) for place in _places(held, wanted)}
+        if move.verb == "regroup":
+            self.regrouping = bench = Regrouping(view)
+            for group in move.groups:
+                bench.put(_places(bench.cards, group), "new")
+
+    def scene(self, view: AbsoluteView, moves: Sequence[Move]) -> dict[str, Any]:
+        given, taken, bench = self._given(view), self._taken(view), self.regrouping
+        fitting = [move for move in moves if given and move.cards == given and not bench]
+        swaps = [m for m in fitting if m.verb == "swap" and not lacking(taken, m.taken)]
+        groups = {}
+        if bench:
+            for home, places in bench.groups().items():
+                groups[home] = places, add_up(view.rules, tuple(bench.cards[i] for i in places))
+        return {
+            "prompt": self._prompt(view),
+            "given": given,
+            "taken": taken,
+            "sum": self._sum(view, given, taken),
+            "groups": groups,
+            "ready": {move.verb for move in fitting if move.taken == taken},
+            "takeable": {card for move in swaps for card in move.taken},
+            "addable": {move.target for move in fitting if move.verb == "add" and not taken},
+            "verbs": {move.verb for move in moves},
+            "limit": view.rules.hand_limit_in(view.round),
+            "suits": SUITS,
+            "endings": ENDINGS,
+        }
+
+    def _sum(self, view: AbsoluteView, given: Cards, taken: Cards) -> Sum | None:
+        if view.step in ("keep", "discard") or self.regrouping or not (given or taken):
+            return None
+        if taken:
+            return add_up(view.rules, without(self._marked_set(view), taken) + given, "swap")
+        if self.hinted and self.hinted.verb == "add":
+            (seat, index), *_ = plays.places_of(view.sets, (self.hinted.target,))
+            return add_up(view.rules, view.sets[seat][index] + given, "add")
+        first = 0 if view.sets[view.to_move[0]] else view.rules.first_set_size(view.round)
+        return add_up(view.rules, given, size=first)
+
+    def _prompt(self, view: AbsoluteView) -> str:
+        if view.step == "draw":
+            return "Tap the stock or the top discard."
+        if view.step == "keep":
+            return "Tap cards in your sets to keep: one from a set, no zeros."
+        if self.regrouping:
+            return "Tap cards, then where they should go."
+        over = len(view.hand) - view.rules.hand_limit_in(view.round)
+        if view.step == "discard":
+            return f"You are over the hand limit. Discard {counted(over, 'more card')}."
+        if self.marked:
+            return "Tap the cards that you give, then Swap."
+        if view.step == "swap" and view.rules.swaps and self.picked and any(view.sets):
+            return "To swap, also tap cards in a set."
+        if view.must_discard or over > 0:
+            return "Tap cards to make a set, or one to discard."
+        return "Tap cards to make a set. Or discard, or hold."
+
+
+def _places(cards: Sequence[Card], wanted: Cards) -> set[int]:
+    places: set[int] = set()
+    for card in wanted:
+        places.update([i for i, held in enumerate(cards) if held is card and i not in places][:1])
+    return places

@@ -1,0 +1,18 @@
+"""Driving a table by the messages that its buttons send."""
+
+import html
+import re
+
+
+def do(table, action, arg="", **form):
+    message = {"do": action, "arg": arg, "form": form, "revision": table._screen.revision}
+    return table._answer(message)
+
+
+def text(table):
+    return " ".join(html.unescape(re.sub(r"<[^>]+>", "", table._html)).split())
+
+
+def lit(table):
+    buttons = re.findall(r"<button[^>]*>", table._html)
+    return {re.search(r'data-arg="(.*?)"', b)[1] for b in buttons if "ck-lit" in b}
