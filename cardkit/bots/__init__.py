@@ -13,8 +13,11 @@ BOT_NAMES = ("greedy", "random")
 
 
 class RandomBot(Bot):
+    def __init__(self, voice: Bot) -> None:
+        self.voice = voice
+
     def choose(self, view: Any, moves: Sequence[Any], rng: Random) -> Any:
-        return rng.choice(moves)
+        return self.voice._spoken(view, rng.choice(moves), rng)
 
     def reason(self, view: Any, move: Any) -> str:
         return "It was picked by chance from the moves that are allowed."
@@ -34,7 +37,7 @@ def find_bot(bot: object, game: Game, also: Sequence[str] = ()) -> Bot:
         case "greedy":
             return game._box.greedy
         case "random":
-            return RandomBot()
+            return RandomBot(game._box.greedy)
     raise unknown("bot", bot, [*also, *BOT_NAMES])
 
 

@@ -16,3 +16,7 @@ class Bot(ABC):
     def reason(self, view: Any, move: Any) -> str:
         """Why `move` is good, in a sentence for the player."""
         return "This is the move that the bot would make."
+
+    def _spoken(self, view: Any, move: Any, rng: Random) -> Any:
+        """`move` with the words that go with it, in a game that has any."""
+        return move

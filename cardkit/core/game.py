@@ -310,7 +310,8 @@ def new_game(
 ) -> Game:
     """Deal a game, or set it up from a position. Further keywords are its options."""
     box = find_box(game)
-    made = set_up(box, make_rules(box.rules, box.variants, options), players, seed, position, names)
+    rules = make_rules(box.rules, box.variants, box.rules._from_keywords(options))
+    made = set_up(box, rules, players, seed, position, names)
     for warning in made.warnings:
         warnings.warn(warning, stacklevel=2)
     return made

@@ -85,6 +85,11 @@ class Rules(BaseModel):
             )
         return found
 
+    @classmethod
+    def _from_keywords(cls, options: Mapping[str, Any]) -> Mapping[str, Any]:
+        """Only `new_game` calls this, so it may open a file that a record or a form must not."""
+        return options
+
     def changes(self) -> dict[str, Any]:
         """The options that differ from their defaults."""
         fields = type(self).model_fields

@@ -1,0 +1,45 @@
+"""Why an Ultimate Awesome move is refused. No reason says where a hidden card is."""
+
+from typing import TYPE_CHECKING
+
+from cardkit.core.errors import IllegalMove
+from cardkit.core.state import Names
+from cardkit.core.words import counted
+from cardkit.games.awesome import rules as book
+from cardkit.games.awesome.moves import Move
+
+if TYPE_CHECKING:
+    from cardkit.games.awesome.engine import Awesome
+
+# For each step: its rule, its verbs, what to do, and where its cards come from.
+STEPS = {
+    "take": (book.DRAFT, ["take"], "take an Awesome card", "among the cards left to take"),
+    "switch": (book.SWITCH, ["switch"], "switch Ideas, or keep them all", "in your hand"),
+    "present": (book.PRESENT, ["present"], "present an Awesome card", "one of your Awesome cards"),
+    "submit": (book.SUBMIT, ["submit", "sit out"], "answer with an Idea", "in your hand"),
+    "choose": (book.CHOOSE, ["choose"], "choose the best Idea", "one of the Ideas shown"),
+    "claim": (book.CLAIM, ["claim", "concede"], "tell a story or concede", "a card that you won"),
+    "vote": (book.VOTE, ["accept", "reject"], "accept or reject the story", ""),
+}
+
+
+def refusal(state: "Awesome", move: Move, seat: int, names: Names) -> IllegalMove | None:
+    refuse, count = state.rules.refuse, len(move.cards)
+    rule, verbs, task, place = STEPS[state.step]
+    if move.verb not in verbs:
+        return refuse(rule, f"You cannot {move.verb} now: it is time to {task}.")
+    for card in move.cards:
+        if card not in state.choices(seat):
+            return refuse(rule, f"{card}, “{card.text}”, is not {place}.")
+        if move.cards.count(card) > 1:
+            return refuse(rule, f"You named {card}, “{card.text}”, twice.")
+    if move.verb == "switch" and count > (limit := state.rules.switch_limit):
+        return refuse(rule, f"You may switch {counted(limit, 'Idea')} at most, not {count}.")
+    if move.verb == "claim" and count != book.STORY_PAIRS:
+        return refuse(rule, f"Your story needs {book.STORY_PAIRS} of your pairs, not {count}.")
+    if move.verb == "sit out" and not state.may_sit_out(seat):
+        held = counted(len(state.hands[seat]), "Idea")
+        left = counted(state.rounds_to_answer(seat), "round")
+        enough = f"You hold {held} for {left}" if state.rules.short_hands == "sit_out" else ""
+        return refuse(book.SIT_OUT, f"{enough or 'Nobody sits out in this game'}, so answer.")
+    return None
