@@ -66,4 +66,29 @@ class Absolute(Eins):
         return super().hidden(state, seat)
 
 
-PILES = {"cqns": Cqns(), "eins": Eins(), "absolute": Absolute()}
+class Awesome:
+    rule_sets = (
+        {},
+        {"short_hands": "deal_nine"},
+        {"short_hands": "stop", "first_judge": 2},
+        {"tournament_games": 2, "hand_size": 4},
+    )
+    context = {"short_hands": {"players": 4}}  # noqa: RUF012
+
+    def whole_deck(self, game):
+        counts = {"A": len(game.rules.deck.awesome), "I": len(game.rules.deck.ideas)}
+        return Counter(f"{kind}{n + 1}" for kind, count in counts.items() for n in range(count))
+
+    def cards(self, state):
+        judged = [(one.awesome, *one.ideas) for one in state.rounds if one.game == state.game]
+        piles = [*state.hands, *state.drafted, *judged, state.submitted.values(), state.dropped]
+        piles += [state.on_offer, state.awesome_stock, state.idea_stock, [state.awesome]]
+        return Counter(str(card) for pile in piles for card in pile if card)
+
+    def hidden(self, state, seat):
+        state.idea_stock, state.dropped = state.idea_stock[:], state.dropped[:]
+        others = [hand for s, hand in enumerate(state.hands) if s != seat]
+        return [state.idea_stock, state.dropped, *others]
+
+
+PILES = {"cqns": Cqns(), "eins": Eins(), "absolute": Absolute(), "awesome": Awesome()}

@@ -1,5 +1,6 @@
 """Driving a table by the messages that its buttons send."""
 
+import base64
 import html
 import re
 
@@ -16,3 +17,7 @@ def text(table):
 def lit(table):
     buttons = re.findall(r"<button[^>]*>", table._html)
     return {re.search(r'data-arg="(.*?)"', b)[1] for b in buttons if "ck-lit" in b}
+
+
+def downloaded(table, what=""):
+    return base64.b64decode(do(table, "download", what)["data"])

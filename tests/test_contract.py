@@ -52,6 +52,7 @@ RULE_SETS = [
     for name in BOXES
     for index, options in enumerate(PILES[name].rule_sets)
 ]
+VOTES = ("accept", "reject")  # A failed story passes the win to a lower score.
 every_game = pytest.mark.parametrize("name", BOXES)
 every_rule_set = pytest.mark.parametrize(("name", "options"), RULE_SETS)
 
@@ -78,7 +79,8 @@ def test_a_game_ends_with_no_card_lost_and_replays(name, players, options, bot):
     assert game.players == len(game.scores) == len(game.names) == players
     assert set(game.winners) <= set(range(players))
     assert game.outcome != "won" or game.winners
-    assert all(game.scores[seat] == max(game.scores) for seat in game.winners)
+    assert all(game.scores[seat] == max(game.scores) or game.history[-1].move.verb in VOTES
+               for seat in game.winners)  # fmt: skip
     deck = PILES[name].whole_deck(game)
     for step in game._history.line:
         assert PILES[name].cards(step.state) == deck
@@ -90,7 +92,7 @@ def test_a_game_ends_with_no_card_lost_and_replays(name, players, options, bot):
     loaded = from_bytes(to_bytes(game))
     assert everything(loaded) == everything(game)
     assert record(loaded) == record(game)
-    assert all(sentence[-1] in ".!" for sentence in loaded.log)
+    assert all(sentence[-1] in ".!”" for sentence in loaded.log)
 
 
 @every_rule_set
@@ -107,8 +109,8 @@ def test_the_listed_moves_are_the_ones_accepted(name, options):
             for move in legal:
                 assert game._checked(str(move), seat) == move == pickle.loads(pickle.dumps(move))
                 assert game._checked(f"  {str(move).upper().replace(' ', '   ')} ", seat) == move
-            # Regroupings need not all be listed.
-            for move in (m for m in met - set(legal) if m.verb != "regroup"):
+            # Regroupings need not all be listed, and typed stories cannot be.
+            for move in (m for m in met - set(legal) if m.verb != "regroup" and ":" not in str(m)):
                 why = game.why_not(move, seat)
                 assert re.search(r"\. Rule \((printed|published|assumed|changed)\): .+\.$", why)
 
@@ -123,7 +125,7 @@ def test_no_argument_of_a_move_is_ignored(name, options):
             state.chance = Chance(0)
             state.apply(move, game.current_player)
             # A new deal sweeps the last discard away.
-            if not state.chance.outcomes:
+            if not state.chance.outcomes or move.verb == "submit":
                 results.append(repr([state.view(seat) for seat in range(3)]))
         assert len(set(results)) == len(results)
 
@@ -135,7 +137,9 @@ def other_values(option):
         return [not option.default]
     if isinstance(option.default, int):
         return [option.default - 1 if option.default > option.low else option.default + 1]
-    return [option.default[1:]]
+    if isinstance(option.default, tuple):
+        return [option.default[1:]]
+    return [option.default.model_copy(update={"ideas": option.default.ideas[1:]})]
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import re
 
 import pytest
 from helpers import record, wander
-from taps import do, lit, text
+from taps import do, downloaded, lit, text
 
 import cardkit
 from cardkit.core.box import BOXES
@@ -98,7 +98,7 @@ def test_notes_and_ratings_reach_the_download():
     do(table, "tick")
     do(table, "note", "1", note="bold")
     do(table, "rate", stars="4", comment="fun")
-    saved = json.loads(do(table, "download")["text"])
+    saved = json.loads(downloaded(table))
     assert [move.get("note") for move in saved["moves"]] == ["bold", None]
     assert saved["ratings"] == [{"stars": 4, "comment": "fun"}]
 

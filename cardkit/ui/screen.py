@@ -14,12 +14,13 @@ from cardkit.core.game import Game, new_game
 from cardkit.core.rules import Rules
 from cardkit.ui import forms
 from cardkit.ui.boards import board_for
+from cardkit.ui.boards.base import Editor
 from cardkit.ui.markup import render
 from cardkit.ui.shelf import Shelf
 from cardkit.ui.sitting import Aids, Sitting
 
 PACES = {"slow": 2.2, "steady": 1.1, "quick": 0.35}
-PANELS = ("help", "rules", "players", "file")
+PANELS = ("help", "rules", "players", "file", "editor")
 LOG_LINES = 60
 EARLIER_GAMES = 5
 Form = Mapping[str, Any]
@@ -58,6 +59,7 @@ class Screen:
             if old.length or len(old.humans) > 1:
                 self.earlier.insert(0, old)
         self.sitting, self.panel = sitting, ""
+        self.editor: Editor | None = None
         self.earlier = [other for other in self.earlier if other is not sitting][:EARLIER_GAMES]
         self.revision += 1
         if sitting:
@@ -88,7 +90,7 @@ class Screen:
 
     def do_tap(self, arg: str, form: Form) -> None:
         what, _, which = arg.partition(":")
-        self.table.board.tap(what, which, self.table.chair())
+        self.table.board.tap(what, form.get("words", which), self.table.chair())
 
     def do_move(self, move: str, form: Form) -> None:
         self.table.chair().play(move)
@@ -136,6 +138,22 @@ class Screen:
 
     def do_panel(self, arg: str, form: Form) -> None:
         self.panel = arg if arg in PANELS else ""
+        if arg == "editor" and not self.editor and (editor := self.table.board.editor):
+            self.editor = editor(self.table.game)
+
+    def do_edit(self, arg: str, form: Form) -> None:
+        game = self.table.game
+        if self.editor and (options := self.editor.act(arg, form)):
+            self._deal(forms.dealt_again(game, game.rules.model_copy(update=options), False))
+
+    def download(self, arg: str) -> tuple[str, bytes]:
+        source, _, which = arg.partition(":")
+        game = self.table.game
+        if source == "editor" and self.editor:
+            return self.editor.download(which)
+        if source == "board":
+            return self.table.board.download(which, game)
+        return f"{game.name}-game.json", saving.to_bytes(game)
 
     def do_graph(self, arg: str, form: Form) -> None:
         self.show_graph = not self.show_graph
@@ -240,6 +258,7 @@ class Screen:
             rules=game.rules,
             wait=round(1000 * self.pace) if sitting.ticking and not self.panel else None,
             panel=self._panel(sitting),
+            editor=self.editor,
             limits=record,
             **shared,
         )

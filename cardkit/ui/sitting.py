@@ -68,19 +68,23 @@ class Sitting:
 
     @property
     def next_bot(self) -> int | None:
-        return next((seat for seat in self.game.to_move if seat in self.bots), None)
+        """Where several seats are waited for, people go first, so nothing moves under them."""
+        return self.game.current_player if self.next_human is None else None
 
     @property
     def viewer(self) -> int | None:
         """The seat whose hand is on the screen."""
         if len(self.humans) == 1:
             return self.humans[0]
-        return self.next_human if self.aids.open_hands else self.revealed
+        if self.aids.open_hands or not self.board.private(self.game.view()):
+            return self.next_human
+        # Looking back must not show what a hand held before its secret moves.
+        return self.revealed if self.live else None
 
     @property
     def curtain(self) -> int | None:
         """The seat that the screen must be passed to, if any."""
-        return self.next_human if self.viewer is None else None
+        return self.next_human if self.viewer is None and self.live else None
 
     @property
     def ticking(self) -> bool:
@@ -95,7 +99,7 @@ class Sitting:
             self._play(bot_move(self.game, self.bots[seat], seat), seat)
 
     def go_to(self, move: int) -> None:
-        self.autoplay = False
+        self.autoplay, self.revealed = False, None
         self.game.go_to(max(0, min(move, self.length)))
 
     def toggle_autoplay(self) -> None:
@@ -108,6 +112,8 @@ class Sitting:
         if game.is_over:
             raise CardkitError("This game is over. Play again, or step back through it.")
         if seat is None:
+            if not self.live:
+                raise CardkitError("You are looking back. Tap “Play on from here” first.")
             if self.curtain is None:
                 raise CardkitError(f"It is {game.names[game.to_move[0]]}'s turn.")
             raise CardkitError(f"{game.names[self.curtain]}, show your cards first.")
@@ -127,7 +133,7 @@ class Sitting:
         bot = game._box.greedy
         move = bot_move(game, bot, chair.view.seat, moves)
         self.board.show(move, chair.view)
-        return f"Try: {move}. {bot.reason(chair.view, move)}"
+        return f"Try: {self.board.say(move)}. {bot.reason(chair.view, move)}"
 
     def _play(self, move: object, seat: int, seconds: float | None = None) -> None:
         step = self.game._play(move, seat)
@@ -179,7 +185,7 @@ class Sitting:
             "last_move": self.latest(),
             "ending": game._ending() if game.is_over else "",
             "looking_back": not self.live,
-            "paused_bot": not self.live and not self.autoplay and self.next_human is None,
+            "can_resume": not (self.live or self.autoplay or seat in view.to_move),
             "notice": None,
             **self.board.scene(view, moves),
         }

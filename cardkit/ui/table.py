@@ -1,5 +1,6 @@
 """The widget that carries a Screen to a browser, and taps back."""
 
+import base64
 import itertools
 import logging
 import os
@@ -11,7 +12,6 @@ import anywidget
 import traitlets
 
 from cardkit.bots import BOT_NAMES
-from cardkit.core import saving
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game, checked_game
 from cardkit.core.words import quoted
@@ -68,8 +68,8 @@ class Table(anywidget.AnyWidget):
     def _answer(self, message: dict[str, Any]) -> dict[str, Any]:
         screen, action = self._screen, message["do"]
         if action == "download":
-            game = screen.table.game
-            return {"name": f"{game.name}-game.json", "text": saving.to_bytes(game).decode()}
+            name, data = screen.download(str(message.get("arg", "")))
+            return {"name": name, "data": base64.b64encode(data).decode()}
         if action == "draw":
             sitting = screen.table
             drawing = sitting.board, sitting.game.view(), sitting.game.names, bool(message["dark"])

@@ -112,6 +112,8 @@ def test_branches_notes_rules_and_bad_files(server, visit):
         press(page, "Add note")
         expect(page.locator(".ck-log q")).to_have_text(f"<b>{cell}</b>")
         press(page, "Back")
+        expect(page.locator(".ck-curtain")).to_have_count(0)
+        press(page, "Play on from here")
     saved = json.loads(download(page).read_bytes())
     assert saved["moves"][0]["note"] == "<b>-1,0</b>"
     assert saved["branches"][0]["moves"][0]["note"] == "<b>0,1</b>"

@@ -1,11 +1,17 @@
 """One board for each game."""
 
 from cardkit.ui.boards.absolute import AbsoluteBoard
+from cardkit.ui.boards.awesome import AwesomeBoard
 from cardkit.ui.boards.base import Board
 from cardkit.ui.boards.cqns import CqnsBoard
 from cardkit.ui.boards.eins import EinsBoard
 
-BOARDS: dict[str, type[Board]] = {"cqns": CqnsBoard, "eins": EinsBoard, "absolute": AbsoluteBoard}
+BOARDS: dict[str, type[Board]] = {
+    "cqns": CqnsBoard,
+    "eins": EinsBoard,
+    "absolute": AbsoluteBoard,
+    "awesome": AwesomeBoard,
+}
 
 
 def board_for(game: str) -> type[Board]:

@@ -1,8 +1,10 @@
 """What a board is: one game's template, and what tapping on it means."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
+
+from cardkit.core.game import Game
 
 
 @dataclass(frozen=True)
@@ -15,12 +17,31 @@ class Chair:
     play: Callable[[str], None]
 
 
+class Editor:
+    """A panel of a game's own, for an option that a form field cannot hold."""
+
+    label: ClassVar[str]
+    template: ClassVar[str]
+
+    def __init__(self, game: Game) -> None:
+        raise NotImplementedError
+
+    def act(self, action: str, form: Mapping[str, Any]) -> dict[str, Any] | None:
+        """Returns options when it is time to deal with them."""
+        raise NotImplementedError
+
+    def download(self, which: str) -> tuple[str, bytes]:
+        raise NotImplementedError
+
+
 class Board:
     """Holds what is picked up but not yet played. A new one is made after every move."""
 
     template: ClassVar[str]
     styles: ClassVar[tuple[str, ...]]
     side: ClassVar[str] = ""  # a template for the column beside the felt
+    editor: ClassVar[type[Editor] | None] = None
+    explained: ClassVar[str] = ""  # an option whose help matters when choosing the players
     has_arithmetic: ClassVar[bool] = False  # whether there is help that a teacher can turn off
 
     def __init__(self) -> None:
@@ -37,6 +58,18 @@ class Board:
     def pauses(self, view: Any) -> bool:
         """Whether everybody should see the template's interlude before play goes on."""
         return False
+
+    def private(self, view: Any) -> bool:
+        """Whether the template shows a hand now, so that a shared screen needs the curtain."""
+        return True
+
+    def say(self, move: Any) -> str:
+        """A move as a hint puts it."""
+        return str(move)
+
+    def download(self, which: str, game: Game) -> tuple[str, bytes]:
+        """The name and content of a file that the template offers."""
+        raise NotImplementedError
 
     def spell(self, sentence: str) -> str:
         """A sentence with its cards written as they look on the table."""

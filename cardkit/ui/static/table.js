@@ -66,9 +66,10 @@ function neighbour(from, buttons, [dx, dy]) {
   return [...buttons].filter((b) => cost(b) < Infinity).sort((a, b) => cost(a) - cost(b))[0];
 }
 
-function download(name, text) {
+function download(name, base64) {
+  const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  link.href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
   link.download = name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60000);
@@ -119,7 +120,7 @@ function render({ model, el }) {
       remember("localStorage", slot, reply.memo);
     }
     if (reply.answers === "hello") stage.style.visibility = "";
-    if (reply.answers === "download" && reply.text) download(reply.name, reply.text);
+    if (reply.answers === "download" && reply.data) download(reply.name, reply.data);
     if (reply.answers === "go" && sliding) slide();
     if (reply.answers === "drawn") showGraph(reply);
   }
@@ -254,7 +255,7 @@ function render({ model, el }) {
     const file = target.files?.[0];
     if (!file) return;
     const upload = (data) => {
-      send(target.dataset.do, { form: { name: file.name, size: file.size, data } });
+      send(target.dataset.do, { arg: target.dataset.arg, form: { size: file.size, data } });
       target.value = "";
     };
     // An oversized message would vanish on the way, so only its size is sent.

@@ -1,0 +1,117 @@
+"""The Ultimate Awesome board: pick a card or a few, then confirm."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from cardkit.core.errors import CardkitError
+from cardkit.core.game import Game
+from cardkit.core.words import counted, listed
+from cardkit.games.awesome.engine import AwesomeView
+from cardkit.games.awesome.moves import SIT_OUT, Move
+from cardkit.games.awesome.rules import MAX_STORY, STORY_PAIRS
+from cardkit.games.awesome.words import verdict
+from cardkit.ui.boards.awesome_deck import DeckEditor
+from cardkit.ui.boards.base import Board, Chair
+from cardkit.ui.markup import render
+
+PROMPTS = {
+    "take": "Take a card to judge later. Tip: one that your Ideas do not suit.",
+    "switch": "Tap any Ideas that you want to trade for new ones.",
+    "present": "You are the Judge. Choose a card for the others to answer.",
+    "submit": "Which of your Ideas goes best with it?",
+    "choose": "You are the Judge. Which Idea is best?",
+    "claim": "Tell a story that uses three of your pairs.",
+    "vote": "Did the story use all three pairs?",
+}
+
+
+class AwesomeBoard(Board):
+    template = "awesome.html"
+    styles = ("awesome",)
+    side = "awesome_side.html"
+    editor = DeckEditor
+    explained = "short_hands"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.picked: list[str] | None = None  # None until the first look at the view
+
+    def pauses(self, view: AwesomeView) -> bool:
+        return bool(view.just_ended)
+
+    def private(self, view: AwesomeView) -> bool:
+        return view.step in ("take", "switch", "submit")
+
+    def _picks(self, view: AwesomeView) -> list[str]:
+        if self.picked is None:
+            pairs = view.pairs(view.to_move[0]) if view.step == "claim" and view.to_move else []
+            self.picked = [str(p.awesome) for p in pairs] if len(pairs) == STORY_PAIRS else []
+        return self.picked
+
+    def tap(self, what: str, which: str, chair: Chair) -> None:
+        view: AwesomeView = chair.view
+        picked, self.hinted = self._picks(view), None
+        if what == "card":
+            more = [card for card in picked if card != which] if self._several(view) else []
+            if which in picked:
+                self.picked = more
+                return
+            # A claim is whole only with three pairs, so its cards are checked when it is made.
+            if view.step != "claim" or view.seat not in view.to_move:
+                verb = "submit" if view.step == "vote" else view.step
+                chair.check(" ".join([verb, *more, which]))
+            self.picked = [*more, which]
+        elif what == "story" and not which.strip():
+            raise CardkitError("Type your story first. Or tell it, and tap “I told it aloud”.")
+        elif not picked and view.step not in ("switch", "claim"):
+            raise CardkitError("Tap a card first.")
+        else:
+            chair.play(" ".join([view.step, *picked]) + (f": {which}" if what == "story" else ""))
+
+    def _several(self, view: AwesomeView) -> bool:
+        return view.step in ("switch", "claim")
+
+    def show(self, move: Move, view: AwesomeView) -> None:
+        self.hinted, self.picked = move, [str(card) for card in move.cards]
+
+    def say(self, move: Move) -> str:
+        if move.verb == "switch" and not move.cards:
+            return "keep them all"
+        verb = "a story with" if move.verb == "claim" else move.verb
+        return f"{verb} {listed(f'“{card.text}”' for card in move.cards)}".strip()
+
+    def scene(self, view: AwesomeView, moves: Sequence[Move]) -> dict[str, Any]:
+        picked, prompt = self._picks(view), PROMPTS[view.step]
+        if SIT_OUT in moves:
+            sit = "You may sit this one out; nobody is told."
+            prompt = f"{prompt} {sit}" if view.hand else "You have no Ideas left, so sit this out."
+        confirm = {
+            "take": "Take it",
+            "switch": f"Switch {counted(len(picked), 'Idea')}" if picked else "Keep them all",
+            "present": "Present it",
+            "submit": "Hand it in",
+            "choose": "This one wins" if len(view.judges) == 1 else "Vote for it",
+        }
+        return {
+            "prompt": prompt,
+            "picked": picked,
+            "confirm": confirm.get(view.step) if picked or view.step == "switch" else None,
+            "several": self._several(view),
+            "private": self.private(view),
+            "may_sit_out": SIT_OUT in moves,
+            "verdict": verdict,
+            "max_story": MAX_STORY,
+        }
+
+    def download(self, which: str, game: Game) -> tuple[str, bytes]:
+        """A player's page: their pairs, their stories, and lines to write on."""
+        view, seat = game.view(), int(which)
+        won = [one for one in view.rounds if one.winner is not None]
+        page = render(
+            "awesome_page.html",
+            name=game.names[seat],
+            pairs=[one for one in won if one.winner == seat],
+            spare=won[:6],
+            stories=[story for story in view.stories if story.teller == seat and story.text],
+        )
+        return f"story-player-{seat + 1}.html", page.encode()

@@ -1,0 +1,195 @@
+import base64
+import csv
+import datetime
+import io
+import json
+import zipfile
+from pathlib import Path
+
+import openpyxl
+import pytest
+from helpers import record
+from hypothesis import given
+from hypothesis import strategies as st
+from taps import do, downloaded, text
+
+import cardkit
+from cardkit.core.saving import from_bytes
+from cardkit.games.awesome import reading, writing
+
+SAMPLE = Path(__file__).with_name("samples") / "deck.csv"
+AWESOME = ["The hero, at last", "007"]
+IDEAS = ["Kākāpō 🦜", "NA", 'Say "cheese"; run']
+ROWS = [["awesome", card] for card in AWESOME] + [["idea", card] for card in IDEAS]
+
+
+def texts(deck):
+    return [face.text for face in deck.awesome], [face.text for face in deck.ideas]
+
+
+def saved(rows, separator=",", **dialect):
+    file = io.StringIO()
+    csv.writer(file, delimiter=separator, **dialect).writerows(rows)
+    return file.getvalue()
+
+
+def workbook(*sheets, formats=()):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for index, rows in enumerate(sheets):
+        sheet = book.create_sheet() if index else book.active
+        for row in rows:
+            sheet.append(row)
+    for cell, number_format in formats:
+        sheet[cell].number_format = number_format
+    book.save(file)
+    return file.getvalue()
+
+
+def test_our_deck():
+    awesome, ideas = texts(cardkit.new_game("awesome").rules.deck)
+    assert len(set(awesome)) == len(awesome) >= 40 and len(set(ideas)) == len(ideas) >= 160
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["type", "text"], *ROWS],
+        [["Room 5's deck", ""], [], [" Type", "TEXT "], ["", ""], *ROWS[:2], [], *ROWS[2:]],
+        [["Text", "By", "Type"], *([card, "Ana", kind.upper()] for kind, card in ROWS)],
+        [["Awesome", "Idea"], *zip([*AWESOME, ""], IDEAS, strict=True)],
+        [["", "Ideas", "Awesome cards"], *zip([""] * 3, IDEAS, [*AWESOME, ""], strict=True)],
+        ROWS,
+    ],
+    ids=["clean", "titled", "reordered", "two columns", "indented", "no header"],
+)
+def test_a_deck_as_spreadsheets_save_it(rows, separator):
+    forms = [
+        saved(rows, separator).encode("utf-8-sig"),
+        saved(rows, separator, lineterminator="\n", quoting=csv.QUOTE_ALL).encode(),
+        saved(rows, separator, lineterminator="\r").encode(),
+        workbook(rows),
+    ]
+    for data in forms[:3] if rows is ROWS else forms:
+        assert texts(reading.from_bytes(data)) == (AWESOME, IDEAS)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [f"{kind.title()}: {card}" for kind, card in ROWS],
+        ["Our deck", "", "AWESOME CARDS", *AWESOME, "", "Ideas:", *IDEAS],
+    ],
+)
+def test_pasted_lines(lines):
+    for source in (lines, "\r\n".join(lines)):
+        assert texts(reading.deck_from(source)) == (AWESOME, IDEAS)
+
+
+def test_workbook_cells_read_as_they_look():
+    rows = [
+        [datetime.date(2026, 1, 2)],
+        ["type", "text"],
+        ["idea", 7],
+        ["idea", 42],
+        ["idea", "=)"],
+    ]
+    data = workbook([["Read me"]], rows, formats=[("B3", "000")])
+    assert texts(reading.from_bytes(data)) == ([], ["007", "42", "=)"])
+
+
+def bomb():
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", "0" * 11_000_000)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "No cards"),
+        (b"type,text\nidea,ok\nidae,oops", "Row 3 has the type 'idae'"),
+        (b"type,text\n\n,oops", "Row 3 has no type"),
+        (b"type,text\nidea,", "Row 2 has a type but no text"),
+        (b"type,text\nidea,a cat, a hat", "Row 2 has 'a hat' in a column with no heading"),
+        (b"idea,a cat, a hat", "Row 1 has more than a type and a text"),
+        (b'type,text\nidea,"open\nidea,b', "Row 2 has a quotation mark"),
+        (b"type,text,text\nidea,a,b", "two columns headed 'text'"),
+        (b"idea: a\nb", "Row 2, 'b', has no type"),
+        (b"type,text\nidea," + b"x" * 201, "Row 2 has 201 characters"),
+        ("type,text\nidea,a\nidea,café".encode("cp1252"), "Row 3 is not UTF-8.*CSV UTF-8"),
+        ("type,text".encode("utf-16"), "not UTF-8"),
+        (b"idea: a\n" * 2001, "Row 2001 is one card too many"),
+        (b" " * 1_000_001, "too big"),
+        (workbook([["type", "text"], ["idea", datetime.date(2026, 1, 2)]]), "Row 2 holds a date"),
+        (workbook([["type", "text"]], [["type", "text"]]), "2 sheets"),
+        (workbook([["type", "text"]])[:500], "damaged"),
+        (bomb(), "unpacks"),
+    ],
+    ids=range(18),
+)
+def test_a_bad_deck_names_the_row_and_the_cause(data, cause, tmp_path):
+    (tmp_path / "deck").write_bytes(data)
+    with pytest.raises(cardkit.CardkitError, match=cause):
+        cardkit.new_game("awesome", deck=tmp_path / "deck")
+
+
+def test_a_small_deck_says_what_it_lacks():
+    with pytest.raises(cardkit.CardkitError, match="lacks 8 Awesome cards and 27 Idea cards"):
+        cardkit.new_game("awesome", 3, deck=saved(ROWS))
+    with pytest.raises(cardkit.CardkitError, match="lacks 5 Awesome cards and 11 Idea cards"):
+        cardkit.new_game("awesome", 4, deck=SAMPLE)
+
+
+def test_a_record_holds_its_deck_and_never_opens_a_file(tmp_path):
+    copy = tmp_path / "deck.csv"
+    copy.write_bytes(SAMPLE.read_bytes())
+    saved_game = record(cardkit.new_game("awesome", deck=str(copy)))
+    copy.unlink()
+    assert from_bytes(json.dumps(saved_game).encode()).rules.deck == reading.deck_from(SAMPLE)
+    saved_game["options"]["deck"] = str(SAMPLE)
+    with pytest.raises(cardkit.CardkitError, match="deck should have named parts"):
+        from_bytes(json.dumps(saved_game).encode())
+
+
+PIECES = [*"=+-@',;|\"[]: aā🦜", "[tags: x]", "idea", "type", "007"]
+WORDS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=6).map("".join).filter(str.strip)
+
+
+@given(
+    cards=st.lists(st.tuples(WORDS, st.sampled_from(["", "big", "=x y"])), min_size=1, max_size=4)
+)
+def test_a_deck_survives_being_written_out(cards):
+    deck = reading._deck((1, "idea", *card) for card in cards)
+    assert reading.from_text(writing.as_lines(deck)) == deck
+    assert reading.from_bytes(writing.as_csv(deck)) == deck
+    book = writing.as_xlsx(deck)
+    assert reading.from_bytes(book) == deck
+    cells = [c for row in csv.reader(io.StringIO(writing.as_csv(deck).decode())) for c in row]
+    assert not any(cell.startswith(tuple("=+-@")) for cell in cells)
+    sheet = openpyxl.load_workbook(io.BytesIO(book)).active
+    assert not any(cell.data_type == "f" for row in sheet.iter_rows() for cell in row)
+
+
+@given(st.lists(st.sampled_from([*PIECES, "\n", "\r", "\t", "\0", "text", "awesome"])).map("".join))
+def test_any_text_gives_a_deck_or_our_error(typed):
+    try:
+        assert reading.from_text(typed).cards
+    except cardkit.CardkitError as error:
+        assert "Row" in str(error) or "Head the columns" in str(error)
+
+
+def test_the_deck_panel():
+    table = cardkit.table(cardkit.new_game("awesome", seed=1))
+    old = table.game
+    do(table, "panel", "editor")
+    assert texts(reading.from_bytes(downloaded(table, "editor:template.xlsx")))[0]
+    do(table, "edit", "file", size=1, data=base64.b64encode(saved(ROWS).encode()).decode())
+    assert "Preview: 2 Awesome cards and 3 Idea cards" in text(table) and "lacks 8" in text(table)
+    do(table, "edit", "play", lines="idea: mine\noops")
+    assert "Row 2" in text(table) and "idea: mine oops" in text(table) and table.game is old
+    do(table, "edit", "play", lines=SAMPLE.read_text(encoding="utf-8"))
+    assert table.game.rules.deck == reading.deck_from(SAMPLE)
+    do(table, "rules", "same", switch_limit="1")
+    assert table.game.rules.deck == reading.deck_from(SAMPLE)
