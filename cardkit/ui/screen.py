@@ -264,7 +264,7 @@ class Screen:
         )
 
     def _panel(self, sitting: Sitting) -> dict[str, Any]:
-        if self.panel == "rules":
+        if self.panel in ("rules", "help"):
             return forms.rules_panel(sitting, self.own_variants)
         nearest = min(PACES, key=lambda name: abs(PACES[name] - self.pace))
         return {"choices": forms.seat_choices(sitting), "paces": PACES, "pace": nearest}

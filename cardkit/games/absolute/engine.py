@@ -23,13 +23,14 @@ class Position(DeckPosition):
 
 
 class Sheet(NamedTuple):
-    """A finished round. Each of the last three fields has an entry for each seat."""
+    """A finished round. `lines`, `points` and `carried` have an entry for each seat."""
 
     round: int
     ending: str  # "out", "stock", "turns" or "skipped"
     lines: tuple[tuple[Line, ...], ...]
     points: tuple[int, ...]
     carried: tuple[Cards, ...]
+    out: tuple[int, ...] = ()
 
 
 @dataclass(slots=True)
@@ -222,7 +223,7 @@ class Absolute(State[AbsoluteRules, Move]):
                 if cards is None and self.sets[seat] and rules.keep_limit():
                     keepers.append(seat)
         ending = "out" if self.out else ending
-        self.sheets += (Sheet(self.round, ending, lines, points, tuple(carried)),)
+        self.sheets += (Sheet(self.round, ending, lines, points, tuple(carried), self.out),)
         self.just_scored = True
         self._ask_keepers(tuple(keepers))
 

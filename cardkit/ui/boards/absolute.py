@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from typing import Any
 
 from cardkit.core.errors import CardkitError
-from cardkit.core.words import counted
+from cardkit.core.rules import variant_title
+from cardkit.core.words import counted, listed
 from cardkit.games.absolute import plays
 from cardkit.games.absolute.engine import AbsoluteView
 from cardkit.games.absolute.moves import Move, regrouping, written
-from cardkit.games.absolute.sets import Cards, lacking, tidy, without
+from cardkit.games.absolute.sets import Cards, lacking, stand_ins, tidy, without
 from cardkit.games.absolute.words import ENDINGS
 from cardkit.games.signed_deck import SUITS, Card
-from cardkit.ui.boards.absolute_sums import Sum, add_up
+from cardkit.ui.boards.absolute_sums import Sum, add_up, minus
 from cardkit.ui.boards.base import Chair
 from cardkit.ui.boards.signed import SignedBoard
 
@@ -153,9 +154,31 @@ class AbsoluteBoard(SignedBoard):
             "addable": {move.target for move in fitting if move.verb == "add" and not taken},
             "verbs": {move.verb for move in moves},
             "limit": view.rules.hand_limit_in(view.round),
+            "look": self._look(view),
+            "variants": [variant_title(variant) for variant in view.rules.variants],
+            "laid_points": [sum(map(view.rules.set_score, sets)) for sets in view.sets],
+            "stands_for": lambda held: ", ".join(map(minus, stand_ins(view.rules, held))),
             "suits": SUITS,
             "endings": ENDINGS,
         }
+
+    def _look(self, view: AbsoluteView) -> int | None:
+        """Whose sets a phone should scroll to."""
+        if self.regrouping or view.step == "keep":
+            return view.seat if view.seat in view.to_move else None
+        place = plays.place_of(view.sets, self.hinted) if self.hinted else None
+        return place[0] if place else None
+
+    def say(self, move: Move) -> str:
+        if move.verb == "add":
+            return f"add {listed(move.cards)} to the set with {move.target}"
+        return {
+            "draw stock": "draw from the stock",
+            "draw discard": "take the discard",
+            "swap": f"swap {listed(move.cards)} for {listed(move.taken)}",
+            "regroup": "regroup as shown",
+            "keep": f"keep {listed(move.cards) or 'none'}",
+        }.get(move.verb, str(move))
 
     def _sum(self, view: AbsoluteView, given: Cards, taken: Cards) -> Sum | None:
         if view.step in ("keep", "discard") or self.regrouping or not (given or taken):
@@ -170,9 +193,9 @@ class AbsoluteBoard(SignedBoard):
 
     def _prompt(self, view: AbsoluteView) -> str:
         if view.step == "draw":
-            return "Tap the stock or the top discard."
+            return "Draw a card: tap one of the two piles."
         if view.step == "keep":
-            return "Tap cards in your sets to keep: one from a set, no zeros."
+            return "Tap cards to start the next round with: one from each of your sets, no zeros."
         if self.regrouping:
             return "Tap cards, then where they should go."
         over = len(view.hand) - view.rules.hand_limit_in(view.round)
@@ -183,8 +206,9 @@ class AbsoluteBoard(SignedBoard):
         if view.step == "swap" and view.rules.swaps and self.picked and any(view.sets):
             return "To swap, also tap cards in a set."
         if view.must_discard or over > 0:
-            return "Tap cards to make a set, or one to discard."
-        return "Tap cards to make a set. Or discard, or hold."
+            return "Tap cards that add up to zero, or one to discard."
+        swap = ", or that you could swap" if view.step == "swap" and any(view.sets) else ""
+        return f"Tap cards that add up to zero{swap * view.rules.swaps}. Or discard, or hold."
 
 
 def _places(cards: Sequence[Card], wanted: Cards) -> set[int]:

@@ -20,7 +20,7 @@ PROMPTS = {
     "present": "You are the Judge. Choose a card for the others to answer.",
     "submit": "Which of your Ideas goes best with it?",
     "choose": "You are the Judge. Which Idea is best?",
-    "claim": "Tell a story that uses three of your pairs.",
+    "claim": "Pick three of your pairs, and tell a story with them below.",
     "vote": "Did the story use all three pairs?",
 }
 

@@ -11,7 +11,7 @@ SYMBOLS = {"S": "♠\ufe0e", "H": "♥\ufe0e", "D": "♦\ufe0e", "C": "♣\ufe0e
 class SignedBoard(Board):
     def spell(self, sentence: str) -> str:
         return re.sub(
-            r"(?<!\w)([+-])(\d+)([SHDCMT])\b",
-            lambda card: card[1].replace("-", "−") + card[2] + SYMBOLS[card[3]],
+            r"(?<!\w)([+-])(\d+)([SHDCMT]?)\b",
+            lambda card: card[1].replace("-", "−") + card[2] + SYMBOLS.get(card[3], ""),
             sentence,
         )

@@ -161,6 +161,8 @@ function render({ model, el }) {
     const wasOnFelt = focused?.closest(".ck-felt, .ck-lobby, dialog");
     const template = document.createElement("template");
     template.innerHTML = model.get("_html");
+    const shownRevision = find(".ck-page")?.dataset.revision;
+    const lookedAt = find("[data-look]");
     const inLobby = Boolean(find(".ck-lobby"));
     morph(stage, template.content);
     const page = find(".ck-page");
@@ -171,7 +173,9 @@ function render({ model, el }) {
     }
     const dialog = find("dialog");
     if (dialog && !dialog.open && dialog.isConnected) dialog.showModal();
-    if (keyboard && wasOnFelt && !dialog) guideFocus(focused);
+    if (keyboard && wasOnFelt && !dialog) guideFocus(focused, page.dataset.revision !== shownRevision);
+    const look = find("[data-look]");
+    if (look && look !== lookedAt) look.scrollIntoView({ block: "start", behavior: "smooth" });
 
     const notices = [...(dialog ?? stage).querySelectorAll("[data-say]")];
     const said = `${page.dataset.said} ${notices.map((one) => one.textContent).join(" ")}`;
@@ -189,10 +193,10 @@ function render({ model, el }) {
   }
 
   // Puts the keyboard on whatever is to be tapped next.
-  function guideFocus(before) {
+  function guideFocus(before, moved) {
     const holding = find(".ck-held[aria-pressed=true]");
     // Where several cards are picked, the keyboard stays among them.
-    const picking = before.isConnected && before.matches("[data-several] [aria-pressed]");
+    const picking = !moved && before.matches("[data-several] [aria-pressed]");
     if (picking) return;
     const steps = [".ck-hinted", ".ck-next", holding && ".ck-lit", ".ck-playable", ".ck-lit"];
     steps.push(".ck-held");
@@ -269,6 +273,7 @@ function render({ model, el }) {
   stage.addEventListener("cancel", ({ target }) => target.matches("dialog") && send("panel"), true);
 
   stage.addEventListener("keydown", (event) => {
+    if (event.key === "Escape" && !find("dialog")) find("[data-arg=cancel]")?.click();
     const ways = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
     const group = event.target.closest("[data-arrows]");
     if (!group || !ways[event.key] || !event.target.matches("button")) return;
