@@ -4,12 +4,16 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any, NamedTuple
 
+from cardkit.bots.search import SearchBot, cannot_search
 from cardkit.core.bot import Bot
+from cardkit.core.box import Box
 from cardkit.core.errors import CardkitError, unknown
 from cardkit.core.game import Game, checked_game
 from cardkit.core.words import quoted
 
-BOT_NAMES = ("greedy", "random")
+
+def bot_names(box: Box) -> tuple[str, ...]:
+    return ("greedy", "random", "search") if box.search_iterations else ("greedy", "random")
 
 
 class RandomBot(Bot):
@@ -28,47 +32,53 @@ class Hint(NamedTuple):
     reason: str
 
 
-def find_bot(bot: object, game: Game, also: Sequence[str] = ()) -> Bot:
+def find_bot(bot: object, box: Box, also: Sequence[str] = ()) -> Bot:
     if isinstance(bot, Bot):
         return bot
     if not isinstance(bot, str):
         raise CardkitError(f"A bot is a name or an instance of cardkit.Bot, not {quoted(bot)}.")
     match bot.strip().lower():
         case "greedy":
-            return game._box.greedy
+            return box.greedy
         case "random":
-            return RandomBot(game._box.greedy)
-    raise unknown("bot", bot, [*also, *BOT_NAMES])
+            return RandomBot(box.greedy)
+        case "search" if box.search_iterations:
+            return SearchBot()
+        case "search":
+            raise cannot_search(box)
+    raise unknown("bot", bot, [*also, *bot_names(box)])
 
 
-def per_seat(players: object, game: Game) -> list[Any]:
+def per_seat(players: object, seats: int) -> list[Any]:
     """One entry for each seat, from a list or from one entry for all."""
     if not isinstance(players, list | tuple):
-        return [players] * game.players
-    if len(players) != game.players:
-        raise CardkitError(f"This game has {game.players} seats, but {len(players)} were given.")
+        return [players] * seats
+    if len(players) != seats:
+        raise CardkitError(f"This game has {seats} seats, but {len(players)} were given.")
     return list(players)
 
 
-def bot_move(game: Game, bot: Bot, seat: int, moves: Sequence[Any] | None = None) -> Any:
+def luck(game: Game, seat: int) -> Random:
     """The same for the same seed and move number, and apart from the deal's own stream."""
-    rng = Random(f"{game.seed}/bot {seat}/{game._history.at}")
-    return bot.choose(game.view(seat), game.legal_moves(seat) if moves is None else moves, rng)
+    return Random(f"{game.seed}/bot {seat}/{game._history.at}")
+
+
+def bot_move(game: Game, bot: Bot, seat: int) -> Any:
+    return bot.choose(game.view(seat), game.legal_moves(seat), luck(game, seat))
 
 
 def hint(game: Game, bot: str | Bot = "greedy", seat: int | None = None) -> Hint:
     """What a bot would play in this seat, and why."""
-    seat, player = checked_game(game)._seat(seat), find_bot(bot, game)
+    seat, player = checked_game(game)._seat(seat), find_bot(bot, game._box)
     if seat not in game.to_move:
         why = "The game is over" if game.is_over else f"It is not {game.names[seat]}'s turn"
         raise CardkitError(f"{why}, so there is no move to suggest.")
-    move = bot_move(game, player, seat)
-    return Hint(move, player.reason(game.view(seat), move))
+    return Hint(*player._advise(game.view(seat), game.legal_moves(seat), luck(game, seat)))
 
 
 def play_out(game: Game, bots: str | Bot | Sequence[str | Bot] = "greedy") -> Game:
     """Let bots play `game` to its end, and return it."""
-    players = [find_bot(bot, game) for bot in per_seat(bots, checked_game(game))]
+    players = [find_bot(bot, game._box) for bot in per_seat(bots, checked_game(game).players)]
     try:
         while (seat := game.current_player) is not None:
             game._play(bot_move(game, players[seat], seat), seat)

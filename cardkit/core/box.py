@@ -6,6 +6,7 @@ from typing import Any
 
 from cardkit.core.bot import Bot
 from cardkit.core.errors import unknown
+from cardkit.core.metric import Metric
 from cardkit.core.rules import Rule, Rules
 from cardkit.core.state import Names, State
 
@@ -25,6 +26,10 @@ class Box:
     narrate: Callable[[Any, int, Any, Any, Names], str]  # before, seat, move, after
     ending: Callable[[Any, Names], str]
     how_to_play: Callable[[Any], list[str]]
+    metrics: Sequence[Metric]
+    tally: Callable[[Any], dict[str, float]]  # the columns behind them, from a game's last state
+    search_iterations: int = 0  # the search bot's budget with two players; 0 if it cannot play
+    caveat: str = ""  # what a reader of its playtests must know
     variants: Sequence[type[Rules]] = ()
 
 

@@ -1,6 +1,7 @@
 """Shuffles that can be written down and repeated."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from random import Random
 from typing import TypeVar
 
@@ -27,7 +28,8 @@ class Chance:
         else:
             # Python keeps random() the same from release to release, but not shuffle().
             random = Random(f"{self.seed}/{occasion}").random
-            pile = sorted(cards, key=lambda _: random())
+            # The key is the next random number, fetched without a Python call for each card.
+            pile = sorted(cards, key=partial(next, iter(random, None)))
         self.outcomes.append(tuple(pile))
         return pile
 

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Literal, Self, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 
 from cardkit.core.errors import CardkitError, IllegalMove, unknown, validated
-from cardkit.core.words import listed, quoted
+from cardkit.core.words import listed, quoted, shown
 
 Standing = Literal["printed", "published", "assumed", "house"]
 
@@ -62,7 +62,7 @@ class Rules(BaseModel):
         if kind is int and isinstance(value, bool):
             raise ValueError("it should be a number")
         if get_origin(kind) is Literal and isinstance(value, str):
-            return _key(value)
+            return option_key(value)
         return value
 
     @classmethod
@@ -133,6 +133,12 @@ def variant_help(variant: type[Rules]) -> str:
     return " ".join((variant.__doc__ or "").strip().split("\n\n")[0].split())
 
 
+def changes_of(rules: Rules) -> str:
+    """The variants and the changed options, in words. Empty under the usual rules."""
+    changed = [f"{name} = {shown(value)}" for name, value in rules.changes().items()]
+    return "; ".join([*map(variant_title, rules.variants), *changed])
+
+
 def make_rules(
     base: type[Rules], known: Iterable[type[Rules]], options: Mapping[str, Any]
 ) -> Rules:
@@ -145,7 +151,7 @@ def make_rules(
     return validated(_combined(variants) if variants else base, values, "That rule cannot be set")
 
 
-def _key(name: str) -> str:
+def option_key(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", name.strip().lower())
 
 
@@ -155,9 +161,11 @@ def _variants(
     by_name = {variant_name(variant): variant for variant in known}
     chosen: dict[str, type[Rules]] = {}
     for item in wanted if isinstance(wanted, list | tuple | set | frozenset) else [wanted]:
-        if isinstance(item, str) and _key(item) not in by_name:
+        if isinstance(item, str) and option_key(item) not in by_name:
             raise unknown("variant", item, by_name)
-        variant = by_name[_key(item)] if isinstance(item, str) else checked_variant(base, item)
+        variant = (
+            by_name[option_key(item)] if isinstance(item, str) else checked_variant(base, item)
+        )
         name = variant_name(variant)
         if by_name.setdefault(name, variant) is not variant:
             raise CardkitError(f"There is already a variant called '{name}'. Rename your class.")

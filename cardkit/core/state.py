@@ -1,8 +1,9 @@
 """What an engine provides: a light, mutable state that trusts its caller, and views of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from random import Random
 from typing import Any, Generic, Self, TypeVar
 
 from cardkit.core.chance import Chance
@@ -33,8 +34,9 @@ class State(ABC, Generic[R, M]):
         self.rules = rules
         self.players = players
         self.chance = chance
-        self.turn = 0
+        self.turn = 0  # the first seat that is waited for
         self.turns = 0
+        self.stage = 0  # how many rounds have been scored, in a game that has them
         self.winners: tuple[int, ...] = ()
         # None while the game is on; then "won", "tied" or "blocked".
         self.outcome: str | None = None
@@ -66,6 +68,19 @@ class State(ABC, Generic[R, M]):
     @abstractmethod
     def view(self, seat: int | None) -> View[R]:
         """Built from what `seat` may know, and sharing nothing mutable with the state."""
+
+    @abstractmethod
+    def census(self) -> list[Any]:
+        """Every card, wherever it is. No move may change how many there are of each."""
+
+    @classmethod
+    def imagine(cls, view: Any, hands: Mapping[int, Sequence[Any]], rng: Random) -> Self:
+        """A state that fits `view` and these known `hands`, with all other cards dealt by `rng`."""
+        raise NotImplementedError
+
+    def standings(self) -> list[int]:
+        """How well each seat is doing. Higher is better."""
+        return self.scores()
 
     def to_move(self) -> tuple[int, ...]:
         return () if self.outcome else (self.turn,)

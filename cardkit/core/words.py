@@ -1,9 +1,11 @@
 """Small pieces of English, and of the notation that people type."""
 
+import re
 import reprlib
 from collections.abc import Iterable
 
 _TYPED = str.maketrans({"−": "-", "–": "-", "♠": "s", "♥": "h", "♦": "d", "♣": "c", "\ufe0f": None})
+LIKE_A_FORMULA = r"'*[=+\-@]"
 _short = reprlib.Repr()
 _short.maxstring = _short.maxother = 60
 
@@ -31,10 +33,15 @@ def counted(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
+def as_cell(text: str) -> str:
+    """A spreadsheet would run a text that starts like a formula, so a ' goes before it."""
+    return re.sub(f"^(?={LIKE_A_FORMULA})", "'", text)
+
+
 def shown(value: object) -> str:
     """An option's value as a form shows it."""
     if isinstance(value, bool):
         return "on" if value else "off"
-    if isinstance(value, tuple):
-        return ", ".join(map(str, value))
+    if isinstance(value, tuple | list):
+        return ", ".join(getattr(item, "__name__", str(item)) for item in value) or "none"
     return str(value).replace("_", " ")

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from random import Random
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -106,6 +107,23 @@ class DeckPosition(BaseModel):
 
 def read_cards(names: Iterable[str]) -> list[Card]:
     return [read_card(name) for name in names]
+
+
+def deal_unseen(
+    rules: DeckRules,
+    seen: Iterable[Card],
+    known: Mapping[int, Sequence[Card]],
+    sizes: Sequence[int],
+    rng: Random,
+) -> tuple[list[list[Card]], list[Card]]:
+    """Hands of these sizes, the known ones as they are, and the other unseen cards."""
+    unseen = rest_of_deck(rules, [*seen, *(card for hand in known.values() for card in hand)])
+    unseen.sort(key=lambda _: rng.random())
+    hands = [
+        list(known[seat]) if seat in known else [unseen.pop() for _ in range(size)]
+        for seat, size in enumerate(sizes)
+    ]
+    return hands, unseen
 
 
 def rest_of_deck(rules: DeckRules, named: Iterable[Card]) -> list[Card]:

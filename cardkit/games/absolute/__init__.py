@@ -1,7 +1,7 @@
 """Absolute: a game of sets that add up to zero."""
 
 from cardkit.core.box import Box
-from cardkit.games.absolute import words
+from cardkit.games.absolute import metrics, words
 from cardkit.games.absolute.bot import GreedyAbsolute
 from cardkit.games.absolute.engine import Absolute
 from cardkit.games.absolute.rules import RULEBOOK, AbsoluteRules
@@ -20,5 +20,8 @@ BOX = Box(
     narrate=words.narrate,
     ending=words.ending,
     how_to_play=words.how_to_play,
+    metrics=metrics.METRICS,
+    tally=metrics.tally,
+    search_iterations=100,
     variants=VARIANTS,
 )

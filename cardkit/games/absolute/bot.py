@@ -1,142 +1,245 @@
-"""The greedy Absolute bot: it plans the rest of this turn, and no further."""
+"""The greedy Absolute bot. It finds its own moves, since listing them all costs far more."""
 
-from collections.abc import Sequence
-from heapq import nlargest
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import combinations
 from random import Random
 
 from cardkit.core.bot import Bot
-from cardkit.core.words import counted
-from cardkit.games.absolute import plays
+from cardkit.games.absolute import planner, plays
 from cardkit.games.absolute.engine import AbsoluteView
 from cardkit.games.absolute.moves import DRAW_DISCARD, DRAW_STOCK, HOLD, Move
-from cardkit.games.absolute.plays import Table
-from cardkit.games.absolute.sets import Cards, Picks, tidy, without, zeros_in
+from cardkit.games.absolute.planner import A_NEEDED_SET, A_ZERO, GOING_OUT, RIVALS_POINT
+from cardkit.games.absolute.sets import Cards, Picks, reach, tidy, total, without, zeros_in
 
-# What things are worth, in points.
-A_NEEDED_SET, GOING_OUT, A_ZERO, AN_UNSEEN_CARD, RIVALS_POINT = 6, 12, 4, 3, 0.25
-SWAPS_PLANNED, PLAYS_PLANNED, KEEPS_TRIED = 5, 2, 120
+KEEPS_TRIED = 120
 
 
 class GreedyAbsolute(Bot):
+    _finds_own_moves = True
+
+    def _needs_moves(self, view: AbsoluteView) -> bool:
+        return view.step == "keep"
+
     def choose(self, view: AbsoluteView, moves: Sequence[Move], rng: Random) -> Move:
-        turn = Turn(view)
-        if len(moves) == 1:
-            return moves[0]
-        if view.step == "draw":
-            gain = turn.plan(tidy((*view.hand, view.discards[-1])), view.sets)[0]
-            gain -= turn.plan(view.hand, view.sets, unseen=1)[0]
-            return DRAW_DISCARD if gain > AN_UNSEEN_CARD else DRAW_STOCK
         if view.step == "keep":
             tried = rng.sample(moves, min(len(moves), KEEPS_TRIED))
-            return max(tried, key=lambda move: turn.start(move.cards))
+            return max(tried, key=lambda move: planner.Turn(view).start(move.cards))
+        turn = Turn(view)
+        if view.step == "draw":
+            useful = view.discards and (not view.stock_size or turn.wants_discard())
+            return DRAW_DISCARD if useful else DRAW_STOCK
         if view.step != "discard":
-            worth, best = turn.plan(view.hand, view.sets)
-            results = {move: turn.after(move) for move in moves if move.verb == "swap"}
-            for swap in nlargest(SWAPS_PLANNED, results, key=lambda m: turn.promise(*results[m])):
-                if (planned := turn.plan(*results[swap])[0]) > worth + 0.1:
-                    worth, best = planned, swap
-            if best:
-                return best
-        if HOLD in moves and not turn.shedding(view.sets) and not view.out:
-            return HOLD
-        discards = [move for move in moves if move.verb == "discard"]
-        return max(discards, key=lambda m: turn.hopes(without(view.hand, m.cards)) + rng.random())
+            play = turn.best_play(view.hand)
+            if view.step == "swap" and view.rules.swaps and (swap := turn.best_swap(play)):
+                return swap
+            if play:
+                return play
+            growing = not (turn.shedding or view.out or view.must_discard)
+            if growing and len(view.hand) <= view.rules.hand_limit_in(view.round):
+                return HOLD
+        return Move("discard", turn.least_useful(rng))
+
+    def _shortlist(self, view: AbsoluteView, moves: Sequence[Move], rng: Random) -> list[Move]:
+        return planner.Turn(view).shortlist(moves, rng)
 
     def reason(self, view: AbsoluteView, move: Move) -> str:
-        turn = Turn(view)
+        turn = planner.Turn(view)
         if move.verb in ("swap", "lay", "add", "regroup"):
             return turn.explain(move)
         if move.verb == "discard" and len(view.hand) == 1 and turn.shedding(view.sets):
             return "It is your last card, so you go out."
+        small = "These are small cards, so new ones may score more."
         return {
             "draw stock": "The top discard would not help you much.",
             "draw discard": "You can use that card.",
             "discard": "Of your cards, it is the least likely to make a set.",
             "hold": "You still need sets, and more cards give more ways to make zero.",
-            "keep": "These give you a good start on a set."
-            if move.cards
-            else "These are small cards, so new ones may score more.",
+            "keep": "These give you a good start on a set." if move.cards else small,
         }[move.verb]
+
+
+@lru_cache(maxsize=4096)
+def _takes(held: Cards) -> list[tuple[Cards, int, Cards, int, int]]:
+    """What a swap could take, and of the rest: the sum it needs, its zeros, size and largest."""
+    found = []
+    for taken in dict.fromkeys([*combinations(held, 1), *combinations(held, 2)]):
+        rest = without(held, taken)
+        largest = max([0, *[card.number for card in rest]])
+        found.append((taken, -total(rest), zeros_in(rest), len(rest), largest))
+    return found
+
+
+def _sums(cards: Cards) -> list[int]:
+    """The sum of every pick. Bit n of a pick's place says whether it holds card n."""
+    sums = [0]
+    for card in cards:
+        value = card.value
+        sums += [so_far + value for so_far in sums]
+    return sums
+
+
+def _picked(cards: Cards, bits: int) -> Cards:
+    return tuple([card for place, card in enumerate(cards) if bits >> place & 1])
 
 
 class Turn:
     def __init__(self, view: AbsoluteView) -> None:
         self.view, self.rules, self.seat = view, view.rules, view.to_move[0]
-        self._points: dict[tuple[Cards, ...], int] = {}
-
-    def after(self, move: Move) -> tuple[Cards, Table]:
-        return plays.after(move, self.seat, self.view.hand, self.view.sets)
+        self.own = view.sets[self.seat]
+        self.missing = self.rules.sets_to_go_out - len(self.own)
+        self.shedding = self.missing <= 0
+        self.size = self.smallest = self.rules.min_set
+        if not self.own:
+            self.size = max(self.size, self.rules.first_set_size(view.round))
 
     def points(self, sets: tuple[Cards, ...]) -> int:
         """By the rules' own scoring, so that it minds Poison Pill and any variant of yours."""
-        if sets not in self._points:
-            self._points[sets] = sum(line[1] for line in self.rules.score_lines(sets, (), False))
-        return self._points[sets]
+        return sum([line[1] for line in self.rules.score_lines(sets, (), False)])
 
-    def shedding(self, table: Table) -> bool:
-        return len(table[self.seat]) >= self.rules.sets_to_go_out
+    def wants_discard(self) -> bool:
+        top = self.view.discards[-1]
+        if not top.number:
+            return not (self.shedding and zeros_in(self.view.hand))
+        play = self.best_play(tidy((*self.view.hand, top)))
+        return play is not None and top in plays.from_hand(self.own, play)
 
-    def worth(self, hand: Cards, table: Table, unseen: int = 0) -> float:
-        own, held = table[self.seat], len(hand) + unseen
-        worth = (1 + RIVALS_POINT) * self.points(own) - RIVALS_POINT * sum(map(self.points, table))
-        if self.view.out:
-            out = held == 1 and self.shedding(table)
-            return worth + out * self.rules.going_out_bonus - held * self.rules.hand_penalty
-        worth += A_NEEDED_SET * min(len(own), self.rules.sets_to_go_out)
-        if self.shedding(table) and held == 1:
-            return worth + GOING_OUT
-        zeros = len(zeros_in(hand))
-        if self.shedding(table):
-            return worth + A_ZERO * min(zeros, 1) - 2 * held
-        return worth + A_ZERO * min(zeros, self.rules.sets_to_go_out - len(own)) + held
-
-    def promise(self, hand: Cards, table: Table) -> float:
-        """A quick guess at a swap: a big card in hand may head a set."""
-        return self.worth(hand, table) + 0.2 * max(card.number for card in hand)
-
-    def plan(self, hand: Cards, table: Table, unseen: int = 0) -> tuple[float, Move | None]:
-        """The best that plays can make of this hand, and the first of those plays."""
-        best: tuple[float, Move | None] = self.worth(hand, table, unseen), None
-        moves = plays.plays(self.rules, self.view.round, self.seat, hand, table)
-        results = {move: plays.after(move, self.seat, hand, table) for move in moves}
-        for move in nlargest(PLAYS_PLANNED, results, key=lambda m: self.worth(*results[m], unseen)):
-            if (worth := self.plan(*results[move], unseen)[0]) > best[0]:
-                best = worth, move
+    def best_play(self, hand: Cards) -> Move | None:
+        if len(hand) < 2 or not (options := list(self._plays(hand))):
+            return None
+        now, last_turn, best, most = self.points(self.own), bool(self.view.out), None, 0.0
+        for move, used, sets in options:
+            worth: float = self.points(sets) - now
+            enough = len(sets) - len(self.own) >= self.missing
+            if not last_turn:
+                worth += A_NEEDED_SET * min(len(sets) - len(self.own), max(self.missing, 0))
+                worth += len(used) * (2 if enough else -0.5) - (not used[-1].number) * 2
+                worth += GOING_OUT * (enough and len(used) == len(hand) - 1)
+            if worth > most:
+                best, most = move, worth
         return best
 
-    def hopes(self, hand: Cards) -> float:
-        """Roughly, how many different draws would make a set with this hand."""
-        rules, own = self.rules, self.view.sets[self.seat]
-        size = rules.min_set if own else rules.first_set_size(self.view.round)
-        wanted = sum(
-            1
-            for missing, picks in Picks(rules, hand, len(hand)).by_sum.items()
-            if abs(missing) <= rules.highest and any(len(cards) >= size - 1 for cards in picks)
+    def _plays(self, hand: Cards) -> Iterator[tuple[Move, Cards, tuple[Cards, ...]]]:
+        """Some good plays, each with the cards that it uses and the sets that it leaves."""
+        rules, own, most = self.rules, self.own, len(hand) - 1
+        numbers = tuple([card for card in hand if card.number])
+        sums = _sums(numbers)
+
+        def biggest(low: int, high: int, fewest: int, room: int) -> list[Cards]:
+            """Of the picks with such a sum, a short one that scores well, and the longest."""
+            fits = [
+                _picked(numbers, bits)
+                for bits, added in enumerate(sums)
+                if low <= added <= high and fewest <= bits.bit_count() <= room
+            ]
+            if len(fits) < 3:
+                return fits
+            highest = max(
+                fits, key=lambda cards: max(-cards[0].value, cards[-1].value) - len(cards)
+            )
+            return [highest, max(fits, key=len)]
+
+        cancelling = biggest(0, 0, 2, most) if sums.count(0) > 1 else []
+        lays = biggest(0, 0, self.size, most) if cancelling else []
+        for zero in dict.fromkeys(hand[len(numbers) :]) if rules.zeros_per_set else ():
+            low, high = reach(rules, (zero,))
+            lays += [(*cards, zero) for cards in biggest(-high, -low, self.size - 1, most - 1)]
+        for cards in lays:
+            yield Move("lay", cards), cards, (*own, cards)
+        for index, held in enumerate(own):
+            if not held[0].number:
+                continue
+            extras, others = cancelling, (*own[:index], *own[index + 1 :])
+            if not held[-1].number:
+                (low, high), added = reach(rules, zeros_in(held)), total(held)
+                extras = biggest(-added - high, -added - low, 1, most)
+            elif self.shedding and len(numbers) < len(hand) and rules.zeros_per_set:
+                extras = [*extras, hand[-1:]]
+            for cards in extras:
+                yield Move("add", cards, (), held[0]), cards, (*others, tidy(held + cards))
+            spare = len(held) + most - 2 * self.smallest
+            if extras and spare >= 0 and self.smallest < len(held) <= plays.LONGEST_SPLIT:
+                for move in plays.splits(rules, Picks(rules, hand, most), hand, held):
+                    yield move, plays.from_hand(own, move), (*others, *move.groups)
+
+    def best_swap(self, play: Move | None) -> Move | None:
+        """A swap for a zero, for points, for a new set or for a better number of cards."""
+        view, rules = self.view, self.rules
+        hand = without(view.hand, plays.from_hand(self.own, play)) if play else view.hand
+        missing = self.missing - (play is not None and play.verb != "add")
+        numbers = tuple([card for card in hand if card.number])
+        if not numbers or (missing <= 0 and len(hand) == 1 and play):
+            return None
+        gives: dict[int, list[tuple[int, int, int]]] = {}  # by sum: bits, count, largest
+        for i, one in enumerate(numbers):
+            gives.setdefault(one.value, []).append((1 << i, 1, one.number))
+            for j, two in enumerate(numbers[:i]):
+                pair = 1 << i | 1 << j, 2, max(one.number, -two.value)
+                gives.setdefault(one.value + two.value, []).append(pair)
+        # Which picks each further card would turn into a set.
+        completes: dict[int, list[int]] = {}
+        fewest = (self.smallest if play else self.size) - 1
+        for bits, added in enumerate(_sums(numbers)):
+            if bits.bit_count() >= fewest:
+                completes.setdefault(-added, []).append(bits)
+
+        a_card = 0 if view.out else 1 if missing > 0 else -2
+        a_set = 0 if view.out or missing <= 0 else A_NEEDED_SET
+        a_zero = (
+            A_ZERO * (len(hand) - len(numbers) < max(missing, 1)) * (len(hand) > 1 or missing > 0)
         )
-        return wanted + 20 * len(zeros_in(hand))
+        going_out = GOING_OUT * (missing <= 0 and not view.out)
+        even, held_now, best, most = rules.even_swaps, len(hand), None, 0.0
+        for seat, sets in enumerate(view.sets):
+            a_point = 1 if seat == self.seat else -RIVALS_POINT
+            for held in () if seat in view.out else sets:
+                if not held[0].number or (play and seat == self.seat and play.verb != "lay"):
+                    continue
+                scores = max([card.number for card in held])
+                for taken, needs, zeros, rest, largest in _takes(held):
+                    if zeros:
+                        low, high = reach(rules, zeros)
+                        fitting = [g for s in gives if low <= needs - s <= high for g in gives[s]]
+                    elif not (fitting := gives.get(needs, [])):
+                        continue
+                    wild = a_zero * (not taken[-1].number)
+                    wanted = [card for card in taken if card.number and card.value in completes]
+                    for bits, count, top in fitting:
+                        more = len(taken) - count
+                        if rest + count < self.smallest or (even and more):
+                            continue
+                        worth: float = wild + a_card * more
+                        worth += a_point * ((top if top > largest else largest) - scores)
+                        if held_now + more == 1:
+                            worth += going_out
+                        for card in wanted:
+                            for pick in completes[card.value]:
+                                if not pick & bits and pick.bit_count() + 1 < held_now + more:
+                                    worth += a_set + max(card.number, 5)
+                                    break
+                            else:
+                                continue
+                            break
+                        if worth > most:
+                            best, most = (seat, held, bits, taken), worth
+        if best is None:
+            return None
+        seat, held, bits, taken = best
+        move = Move(
+            "swap", _picked(numbers, bits), taken, plays.name_for_swap(view.sets, held, taken)
+        )
+        if seat == self.seat and len(zeros_in(taken)):
+            left = plays.after(move, seat, view.hand, view.sets)[1][seat]
+            if self.points(self.own) - self.points(left) > most + A_ZERO:
+                return None
+        return move
 
-    def start(self, kept: Cards) -> float:
-        """What some kept cards are worth at the start of a round."""
-        size = self.rules.first_set_size(self.view.round + 1)
-        ready = Picks(self.rules, kept, len(kept)).completing((), size)
-        best = max((self.rules.set_score(cards) for cards in ready), default=0)
-        return 3 * best + sum(card.number - 5 for card in kept) / 2
-
-    def explain(self, move: Move) -> str:
-        view, (hand, table) = self.view, self.after(move)
-        gain = self.points(table[self.seat]) - self.points(view.sets[self.seat])
-        if len(hand) == 1 and self.shedding(table):
-            return "Then you can discard your last card and go out."
-        if len(zeros_in(hand)) > len(zeros_in(view.hand)):
-            return "It wins you a wild zero."
-        if gain > 0:
-            return f"It scores {counted(gain, 'more point')} for you."
-        if move.verb == "swap" and self.plan(hand, table)[1]:
-            return "It gets you what you need for a play this turn."
-        if len(table[self.seat]) > len(view.sets[self.seat]):
-            return "It gives you another set."
-        if len(hand) < len(view.hand):
-            return "It leaves you fewer cards, so you are nearer to going out."
-        if len(hand) > len(view.hand):
-            return "It gives you one more card to make sets with."
-        return "It leaves you with better cards than before, or a rival with a worse set."
+    def least_useful(self, rng: Random) -> Cards:
+        """The card that is in the fewest picks which one more card could make a set."""
+        hand, highest = self.view.hand, self.rules.highest
+        uses = {card: rng.random() + 1000 * (not card.number) for card in hand}
+        for cards in combinations(hand, min(self.size, len(hand)) - 1):
+            if abs(total(cards)) <= highest:
+                for card in cards:
+                    uses[card] += 1
+        return (min(uses, key=uses.__getitem__),)

@@ -1,10 +1,13 @@
 """The Absolute engine."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from random import Random
 from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import Field
 
+from cardkit.core.chance import Chance
 from cardkit.core.errors import CardkitError, IllegalMove, validated
 from cardkit.core.state import Names, State, View
 from cardkit.games.absolute import plays
@@ -12,8 +15,16 @@ from cardkit.games.absolute.moves import DRAW_DISCARD, DRAW_STOCK, HOLD, Move, p
 from cardkit.games.absolute.plays import Table
 from cardkit.games.absolute.refusals import not_a_set, refusal
 from cardkit.games.absolute.rules import MOST_IN_HAND, AbsoluteRules, Line, why_skipped
-from cardkit.games.absolute.sets import Cards, tidy, without
-from cardkit.games.signed_deck import Card, DeckPosition, Pile, read_card, read_cards, rest_of_deck
+from cardkit.games.absolute.sets import Cards, Picks, tidy, without
+from cardkit.games.signed_deck import (
+    Card,
+    DeckPosition,
+    Pile,
+    deal_unseen,
+    read_card,
+    read_cards,
+    rest_of_deck,
+)
 
 
 class Position(DeckPosition):
@@ -48,6 +59,9 @@ class AbsoluteView(View[AbsoluteRules]):
     sheets: tuple[Sheet, ...]
     just_scored: bool
     changed: tuple[Cards, ...]  # the sets that the latest swap or play made
+    round_turns: int
+    reshuffles: int
+    keepers: tuple[int, ...]  # who has yet to choose cards to keep
 
 
 class Absolute(State[AbsoluteRules, Move]):
@@ -60,6 +74,8 @@ class Absolute(State[AbsoluteRules, Move]):
     keepers: tuple[int, ...] = ()
     drawn: Card | None = None
     just_scored = False
+    # For playtests: swaps made, and the turns on which a variant's limits were felt.
+    swaps = held_back = squeezed = 0
 
     def deal(self) -> None:
         self.totals = (0,) * self.players
@@ -166,6 +182,7 @@ class Absolute(State[AbsoluteRules, Move]):
             self.drawn = (self.stock if move == DRAW_STOCK else self.discards).pop()
             self.hands[seat] = tidy((*self.hands[seat], self.drawn))
             self.step = "swap"
+            self.squeezed += self.limit < len(self.hands[seat]) <= self.rules.hand_limit
         elif move.verb == "keep":
             *earlier, sheet = self.sheets
             carried = (*sheet.carried[:seat], move.cards, *sheet.carried[seat + 1 :])
@@ -176,9 +193,16 @@ class Absolute(State[AbsoluteRules, Move]):
         elif move.verb == "hold":
             self._end_turn()
         else:
-            before = {held for sets in self.sets for held in sets}
+            before = self.sets
             self.hands[seat], self.sets = plays.after(move, seat, self.hands[seat], self.sets)
-            self.changed = tuple(held for sets in self.sets for held in sets if held not in before)
+            self.changed = tuple(
+                held
+                for old, new in zip(before, self.sets, strict=True)
+                if new is not old
+                for held in new
+                if held not in old
+            )
+            self.swaps += move.verb == "swap"
             self.step, self.must_discard = "play", move.verb != "swap"
 
     def _discard(self, card: Card) -> None:
@@ -192,6 +216,9 @@ class Absolute(State[AbsoluteRules, Move]):
             self._end_turn()
 
     def _end_turn(self) -> None:
+        rules, hand = self.rules, self.hands[self.turn]
+        if not self.sets[self.turn] and rules.first_set_size(self.round) > rules.min_set:
+            self.held_back += bool(Picks(rules, hand, len(hand)).completing((), rules.min_set))
         self.turns += 1
         self.round_turns += 1
         self.turn = (self.turn + 1) % self.players
@@ -224,7 +251,7 @@ class Absolute(State[AbsoluteRules, Move]):
                     keepers.append(seat)
         ending = "out" if self.out else ending
         self.sheets += (Sheet(self.round, ending, lines, points, tuple(carried), self.out),)
-        self.just_scored = True
+        self.just_scored, self.stage = True, self.stage + 1
         self._ask_keepers(tuple(keepers))
 
     def _score(self, seat: int) -> tuple[Line, ...]:
@@ -245,6 +272,31 @@ class Absolute(State[AbsoluteRules, Move]):
     def scores(self) -> list[int]:
         return list(self.totals)
 
+    def standings(self) -> list[int]:
+        """The totals, with the sets on the table as if the round ended now."""
+        if self.outcome or self.step == "keep":
+            return list(self.totals)
+        score = self.rules.set_score
+        return [t + sum(map(score, sets)) for t, sets in zip(self.totals, self.sets, strict=True)]
+
+    def census(self) -> list[str]:
+        laid = [held for sets in self.sets for held in sets]
+        return [str(c) for pile in (*self.hands, self.stock, self.discards, *laid) for c in pile]
+
+    @classmethod
+    def imagine(cls, view: AbsoluteView, hands: Mapping[int, Sequence[Card]], rng: Random) -> Self:
+        state = cls(view.rules, view.players, Chance(rng.getrandbits(32)))
+        state._clear(view.round)
+        seen = [*view.discards, *(card for sets in view.sets for held in sets for card in held)]
+        dealt, unseen = deal_unseen(view.rules, seen, hands, view.hand_sizes, rng)
+        state.hands, state.stock = list(map(tidy, dealt)), unseen[: view.stock_size]
+        state.discards, state.sets, state.out = list(view.discards), view.sets, view.out
+        state.turn, state.step, state.must_discard = view.to_move[0], view.step, view.must_discard
+        state.totals, state.sheets, state.drawn = view.scores, view.sheets, view.drawn
+        state.round_turns, state.reshuffles = view.round_turns, view.reshuffles
+        state.keepers = view.keepers
+        return state
+
     def view(self, seat: int | None) -> AbsoluteView:
         return AbsoluteView(
             *self.seen_by(seat, self.hands),
@@ -261,6 +313,9 @@ class Absolute(State[AbsoluteRules, Move]):
             sheets=self.sheets,
             just_scored=self.just_scored,
             changed=self.changed,
+            round_turns=self.round_turns,
+            reshuffles=self.reshuffles,
+            keepers=self.keepers,
         )
 
     def copy(self) -> Self:

@@ -67,11 +67,11 @@ def plays(rules: AbsoluteRules, round: int, seat: int, hand: Cards, table: Table
         moves += [Move("add", cards, (), held[0]) for cards in picks.completing(held, 0) if cards]
     for held in own:
         if len(held) <= LONGEST_SPLIT and held[0].number:
-            moves += _splits(rules, picks, hand, held)
+            moves += splits(rules, picks, hand, held)
     return moves
 
 
-def _splits(rules: AbsoluteRules, picks: Picks, hand: Cards, held: Cards) -> Iterator[Move]:
+def splits(rules: AbsoluteRules, picks: Picks, hand: Cards, held: Cards) -> Iterator[Move]:
     """For each way to cut a set in two, the filling of both halves that uses most cards."""
     for count in range(1, len(held)):
         for half in dict.fromkeys(combinations(held[1:], count)):

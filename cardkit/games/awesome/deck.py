@@ -1,9 +1,12 @@
 """A deck of Awesome cards and Idea cards."""
 
+import re
 from functools import cached_property
 from typing import Annotated, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
+
+from cardkit.core.words import counted
 
 MAX_CARDS = 2_000
 MAX_TEXT = 200
@@ -11,6 +14,7 @@ MAX_TAGS = 20
 MAX_TAG = 40
 # Marks a workbook's date or formatted number: harmless in a title, but what was typed is lost.
 NOT_TEXT = "\uffff"
+TAGS_AT_END = re.compile(r"\[tags:([^\[\]]*)\]$", re.I)
 
 
 class Face(BaseModel):
@@ -44,7 +48,19 @@ class Deck(BaseModel):
             for kind, faces in (("A", self.awesome), ("I", self.ideas))
         }
 
+    def faces(self) -> list[tuple[str, Face]]:
+        return [("awesome", face) for face in self.awesome] + [("idea", f) for f in self.ideas]
+
+    def as_lines(self) -> str:
+        """The deck as a person would type it."""
+        lines = []
+        for kind, face in self.faces():
+            tagged = face.tags or TAGS_AT_END.search(face.text)
+            lines.append(f"{kind}: {face.text}" + f" [tags: {' '.join(face.tags)}]" * bool(tagged))
+        return "\n".join(lines)
+
     def __repr__(self) -> str:
-        return f"{len(self.awesome)} Awesome cards and {len(self.ideas)} Idea cards"
+        awesome, ideas = len(self.awesome), len(self.ideas)
+        return f"{counted(awesome, 'Awesome card')} and {counted(ideas, 'Idea card')}"
 
     __str__ = __repr__

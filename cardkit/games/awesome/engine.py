@@ -1,5 +1,6 @@
 """The Ultimate Awesome engine."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, NamedTuple, Self
@@ -92,7 +93,7 @@ class Awesome(State[AwesomeRules, Move]):
         self.votes: tuple[Move, ...] = ()
 
     def _ask(self, step: str, seats: tuple[int, ...]) -> None:
-        self.step, self.waiting = step, seats
+        self.step, self.waiting, self.turn = step, seats, seats[0]
 
     def round_the_table(self, first: int | None = None) -> tuple[int, ...]:
         first = self.first_judge if first is None else first
@@ -147,6 +148,7 @@ class Awesome(State[AwesomeRules, Move]):
         self.just_ended = ""
         at = self.waiting.index(seat)
         self.waiting = self.waiting[:at] + self.waiting[at + 1 :]
+        self.turn = self.waiting[0] if self.waiting else seat
         getattr(self, f"_{self.step}")(move, seat)
 
     def _set_drafted(self, seat: int, cards: Cards) -> None:
@@ -284,6 +286,12 @@ class Awesome(State[AwesomeRules, Move]):
     def scores(self) -> list[int]:
         winners = [one.winner for one in self.rounds]
         return [winners.count(seat) for seat in range(self.players)]
+
+    def census(self) -> list[str]:
+        judged = [(one.awesome, *one.ideas) for one in self.rounds if one.game == self.game]
+        piles: list[Iterable[Card | None]] = [*self.hands, *self.drafted, *judged, self.dropped]
+        piles += [self.on_offer, self.awesome_stock, self.idea_stock, self.submitted.values()]
+        return [str(card) for pile in (*piles, [self.awesome]) for card in pile if card]
 
     def view(self, seat: int | None) -> AwesomeView:
         return AwesomeView(

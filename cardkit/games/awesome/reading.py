@@ -10,8 +10,17 @@ from pathlib import Path
 
 from cardkit.core.errors import CardkitError
 from cardkit.core.record import read_file
-from cardkit.core.words import quoted
-from cardkit.games.awesome.deck import MAX_CARDS, MAX_TAG, MAX_TAGS, MAX_TEXT, NOT_TEXT, Deck, Face
+from cardkit.core.words import LIKE_A_FORMULA, quoted
+from cardkit.games.awesome.deck import (
+    MAX_CARDS,
+    MAX_TAG,
+    MAX_TAGS,
+    MAX_TEXT,
+    NOT_TEXT,
+    TAGS_AT_END,
+    Deck,
+    Face,
+)
 
 MAX_BYTES = 1_000_000
 SEPARATORS = "\t,;|"
@@ -25,9 +34,6 @@ _SHAPES = (
     "Head the columns type and text, or Awesome and Idea. Or start each line with "
     "'awesome:' or 'idea:'."
 )
-TAGS_AT_END = re.compile(r"\[tags:([^\[\]]*)\]$", re.I)
-# A spreadsheet would run a text that starts like a formula, so files put a ' before it.
-LIKE_A_FORMULA = r"'*[=+\-@]"
 
 
 def deck_from(source: object) -> Deck:
@@ -166,7 +172,8 @@ def _typed_lines(lines: list[str]) -> Iterator[Entry]:
         if not line.strip(f"{SEPARATORS} "):
             continue
         found = re.match(rf'"?{_KIND}"? *([:{SEPARATORS}])(.*)', line, re.I)
-        if heading := _kind(line.rstrip(SEPARATORS)):
+        typed = found and found[2] == ":" and found[3].strip()
+        if not typed and (heading := _kind(line.rstrip(SEPARATORS))):
             section = heading
         elif found and found[2] != ":":
             _, text, *rest = _split(line, found[2])[0] or ["", found[3]]

@@ -4,24 +4,12 @@ import csv
 import re
 from io import StringIO
 
-from cardkit.games.awesome.deck import Deck, Face
-from cardkit.games.awesome.reading import LIKE_A_FORMULA, TAGS_AT_END
-
-
-def _faces(deck: Deck) -> list[tuple[str, Face]]:
-    return [("awesome", face) for face in deck.awesome] + [("idea", face) for face in deck.ideas]
-
-
-def as_lines(deck: Deck) -> str:
-    lines = []
-    for kind, face in _faces(deck):
-        tagged = face.tags or TAGS_AT_END.search(face.text)
-        lines.append(f"{kind}: {face.text}" + (f" [tags: {' '.join(face.tags)}]" if tagged else ""))
-    return "\n".join(lines)
+from cardkit.core.words import LIKE_A_FORMULA
+from cardkit.games.awesome.deck import Deck
 
 
 def _rows(deck: Deck, guard: str) -> list[list[str]]:
-    rows = [[kind, face.text, " ".join(face.tags)] for kind, face in _faces(deck)]
+    rows = [[kind, face.text, " ".join(face.tags)] for kind, face in deck.faces()]
     guarded = [[re.sub(f"^(?={guard})", "'", cell) for cell in row] for row in rows]
     return [["type", "text", "tags"], *guarded]
 

@@ -1,7 +1,7 @@
 """C-QNS: a game of laying numbers beside their neighbours."""
 
 from cardkit.core.box import Box
-from cardkit.games.cqns import words
+from cardkit.games.cqns import metrics, words
 from cardkit.games.cqns.bot import GreedyCqns
 from cardkit.games.cqns.engine import Cqns
 from cardkit.games.cqns.rules import RULEBOOK, CqnsRules
@@ -19,4 +19,7 @@ BOX = Box(
     narrate=words.narrate,
     ending=words.ending,
     how_to_play=words.how_to_play,
+    metrics=metrics.METRICS,
+    tally=metrics.tally,
+    search_iterations=300,
 )

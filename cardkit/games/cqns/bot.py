@@ -13,6 +13,7 @@ from cardkit.games.cqns.refusals import cards_at
 # A player with no fitting card must still place one. If every such mistake were called,
 # a game on a locked table would never end.
 NOTICES = 0.85
+SHORTLIST = 16
 
 
 class GreedyCqns(Bot):
@@ -21,11 +22,14 @@ class GreedyCqns(Bot):
         if calls and rng.random() < NOTICES:
             return calls[0]
         places = [move for move in moves if move.verb == "place"]
-        honest = [move for move in places if _fits(view, move)]
-        if honest:
-            return max(honest, key=lambda move: _worth(view, move, rng))
+        if honest := [move for move in places if _fits(view, move)]:
+            return _ranked(view, honest, rng)[0]
         stops = [move for move in moves if move.verb not in ("place", "call")]
         return stops[0] if stops else rng.choice(places)
+
+    def _shortlist(self, view: CqnsView, moves: Sequence[Move], rng: Random) -> list[Move]:
+        honest = [move for move in moves if move.verb == "place" and _fits(view, move)]
+        return _ranked(view, honest, rng)[:SHORTLIST]
 
     def reason(self, view: CqnsView, move: Move) -> str:
         if move.verb == "call":
@@ -54,18 +58,27 @@ def _worth_calling(view: CqnsView, move: Move) -> bool:
     return view.table.cards[move.cell].owner != view.seat and bool(view.table.mistakes(move.cell))
 
 
-def _worth(view: CqnsView, move: Move, rng: Random) -> tuple[int, int, float]:
-    # Numbers with few partners are the ones that get stuck in a hand.
-    partners = sum(view.rules.fits(move.number, other) for other in view.rules.deck)
+def _ranked(view: CqnsView, places: list[Move], rng: Random) -> list[Move]:
+    """Best first: most cards this turn, then the number with the fewest partners."""
+    rules = view.rules
+    partners = {n: sum(rules.fits(n, other) for other in rules.deck) for n in set(view.hand)}
     # Among equals it stays near the centre, as people do, which keeps the table on a phone.
-    return _more_cards(view, move), -partners, 2 * rng.random() - max(map(abs, move.cell))
+    return sorted(
+        places,
+        key=lambda move: (
+            -_more_cards(view, move),
+            partners[move.number],
+            max(map(abs, move.cell)) - 2 * rng.random(),
+        ),
+    )
 
 
 def _more_cards(view: CqnsView, move: Move) -> int:
     """How many more cards could follow `move` this turn, taking the nearest number each time."""
     rules = view.rules
-    room = (view.strength or view.table.strength(move.cell)) - len(view.sequence) - 1
-    room = {"sequence": room, "any": len(view.hand) - 1, "single": 0}[rules.turn]
+    room = len(view.hand) - 1 if rules.turn == "any" else 0
+    if rules.turn == "sequence":
+        room = (view.strength or view.table.strength(move.cell)) - len(view.sequence) - 1
     return max(_run(view, move, room, way) for way in (1, -1)) if room else 0
 
 

@@ -1,15 +1,19 @@
 """The C-QNS engine."""
 
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from random import Random
 from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from cardkit.core.chance import Chance
 from cardkit.core.errors import CardkitError, IllegalMove, validated
 from cardkit.core.state import Names, State, View
 from cardkit.core.words import quoted
 from cardkit.games.cqns.layout import CENTRE, Layout, Placed
-from cardkit.games.cqns.moves import ACCEPT, DONE, PASS, Move, parse, read_cell
+from cardkit.games.cqns.moves import ACCEPT, DONE, PASS, Move, parse, places_for, read_cell
 from cardkit.games.cqns.refusals import refusal
 from cardkit.games.cqns.rules import MOST_CARDS, Cell, CqnsRules, Number
 
@@ -51,6 +55,7 @@ class Cqns(State[CqnsRules, Move]):
     last_sequence: tuple[Cell, ...] = ()
     anchored: frozenset[Cell] = frozenset()  # the spaces that were open when the sequence began
     strength = 0
+    strengths: tuple[int, ...] = ()  # of every sequence so far
     passes = 0
     calls: tuple[Call, ...] = ()
     claimant: int | None = None
@@ -98,12 +103,11 @@ class Cqns(State[CqnsRules, Move]):
         if self.sequence:
             so_far = [self.table.cards[cell].number for cell in self.sequence]
             numbers = [number for number in numbers if self.rules.continues(so_far, number)]
-        return [
-            Move("place", cell, number)
-            for number in numbers
-            for cell, fits in spaces.items()
-            if number in fits
-        ]
+        moves = []
+        for number in numbers:
+            place = places_for(number)
+            moves += [place[cell] for cell, fits in spaces.items() if number in fits]
+        return moves
 
     def legal_moves(self, seat: int) -> list[Move]:
         moves = []
@@ -129,6 +133,7 @@ class Cqns(State[CqnsRules, Move]):
             self._call(move.cell)
         elif move.verb == "accept":
             self.checking = tuple(other for other in self.checking if other != seat)
+            self.turn = self.checking[0] if self.checking else self.turn
             if not self.checking and self.claimant is not None:
                 self.finish("won", [self.claimant])
         else:
@@ -137,7 +142,9 @@ class Cqns(State[CqnsRules, Move]):
     def _place(self, number: int, cell: Cell) -> None:
         if not self.sequence:
             self.strength = 1 if self.rules.turn == "single" else self.table.strength(cell)
-            self.anchored = frozenset(self.table.open)
+            self.strengths += (self.strength,)
+            if self.strength > 1:
+                self.anchored = frozenset(self.table.open)
         self.hands[self.turn].remove(number)
         self.table.put(cell, Placed(number, self.turn))
         self.sequence += (cell,)
@@ -147,9 +154,10 @@ class Cqns(State[CqnsRules, Move]):
 
     def _end_turn(self) -> None:
         seat, hand, deck = self.turn, self.hands[self.turn], self.decks[self.turn]
-        drawn = deck[: max(0, self.rules.hand_size - len(hand))]
-        hand += drawn
-        del deck[: len(drawn)]
+        drawn = False
+        while deck and len(hand) < self.rules.hand_size:
+            hand.append(deck.pop(0))
+            drawn = True
         self.passes = 0 if self.sequence or drawn else self.passes + 1
         self.last_sequence = self.sequence or self.last_sequence
         self.sequence, self.strength, self.anchored = (), 0, frozenset()
@@ -161,10 +169,8 @@ class Cqns(State[CqnsRules, Move]):
         elif not hand:
             self.finish("won", [seat])
         elif self.passes == self.players:
-            left = [
-                len(hand) + len(deck) for hand, deck in zip(self.hands, self.decks, strict=True)
-            ]
-            fewest = [other for other, count in enumerate(left) if count == min(left)]
+            ahead = self.standings()
+            fewest = [other for other, standing in enumerate(ahead) if standing == max(ahead)]
             self.finish("blocked", fewest if self.rules.blocked == "fewest_cards" else ())
 
     def _call(self, cell: Cell) -> None:
@@ -180,7 +186,38 @@ class Cqns(State[CqnsRules, Move]):
             if numbers := [lost.number for lost in gone.values() if lost.owner == seat]:
                 self.decks[seat] += self.chance.shuffled(numbers, f"call {len(self.calls)}/{seat}")
                 if seat == self.claimant:
-                    self.claimant, self.checking = None, ()
+                    self.claimant, self.checking, self.turn = None, (), (seat + 1) % self.players
+
+    def standings(self) -> list[int]:
+        return [-len(hand) - len(deck) for hand, deck in zip(self.hands, self.decks, strict=True)]
+
+    def census(self) -> list[tuple[int | None, int]]:
+        held = [(s, n) for s in range(self.players) for n in self.hands[s] + self.decks[s]]
+        return [*held, *((card.owner, card.number) for card in self.table.cards.values())]
+
+    @classmethod
+    def imagine(cls, view: CqnsView, hands: Mapping[int, Sequence[int]], rng: Random) -> Self:
+        rules, table = view.rules, view.table.copy()
+        state = cls(rules, view.players, Chance(rng.getrandbits(32)))
+        state.hands, state.decks = [], []
+        for seat, size in enumerate(view.hand_sizes):
+            known = list(hands.get(seat, ()))
+            placed = [card.number for card in table.cards.values() if card.owner == seat]
+            unseen = list((Counter(rules.deck) - Counter(known + placed)).elements())
+            rng.shuffle(unseen)
+            # A position may give a seat more cards than a deck has.
+            held = size + view.deck_sizes[seat]
+            cards = known + unseen + rng.choices(rules.deck, k=held)
+            state.hands.append(cards[:size])
+            state.decks.append(cards[size:held])
+        state.table, state.calls, state.claimant = table, view.calls, view.claimant
+        state.sequence, state.last_sequence = view.sequence, view.last_sequence
+        state.turn, state.strength = view.to_move[0], view.strength
+        if view.claimant is not None:
+            state.checking = view.to_move
+        older = {CENTRE, *table.cards} - set(view.sequence)
+        state.anchored = frozenset(near for cell in older for near in rules.neighbours(cell))
+        return state
 
     def view(self, seat: int | None) -> CqnsView:
         return CqnsView(

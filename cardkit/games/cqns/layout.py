@@ -1,6 +1,7 @@
 """The cards on the C-QNS table, and what the empty spaces around them will take."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from cardkit.games.cqns.rules import Cell, CqnsRules
@@ -14,40 +15,56 @@ class Placed(NamedTuple):
     called: bool = False
 
 
+@lru_cache(maxsize=32)
+def _worked_out(
+    rules: CqnsRules, numbers: frozenset[int]
+) -> tuple[dict[int, frozenset[int]], Callable[[Cell], Sequence[Cell]]]:
+    """The numbers that may go beside each number, and `rules.neighbours` with a memory."""
+    beside = {
+        neighbour: frozenset(n for n in numbers if rules.honour or rules.fits(n, neighbour))
+        for neighbour in numbers
+    }
+    return beside, cache(rules.neighbours)
+
+
 class Layout:
     """`cards` is in the order of placing. `open` maps each empty space that touches a card to
     the numbers that may go there: none if it is locked, and all if mistakes are on."""
 
-    __slots__ = ("_beside", "_numbers", "_rules", "cards", "open")
+    __slots__ = ("_around", "_beside", "_numbers", "_rules", "cards", "open")
 
     def __init__(self, rules: CqnsRules, numbers: Iterable[int]) -> None:
-        self._rules = rules
-        self._numbers = frozenset(numbers)
-        self._beside = {
-            neighbour: frozenset(
-                n for n in self._numbers if rules.honour or rules.fits(n, neighbour)
-            )
-            for neighbour in self._numbers
-        }
+        self._rules, self._numbers = rules, frozenset(numbers)
+        self._beside, self._around = _worked_out(rules, self._numbers)
         self._clear()
+
+    def __getstate__(self) -> tuple[CqnsRules, frozenset[int], dict[Cell, Placed]]:
+        return self._rules, self._numbers, self.cards
+
+    def __setstate__(self, state: tuple[CqnsRules, frozenset[int], dict[Cell, Placed]]) -> None:
+        Layout.__init__(self, *state[:2])
+        for cell, card in state[2].items():
+            self.put(cell, card)
 
     def _clear(self) -> None:
         self.cards: dict[Cell, Placed] = {}
-        self.open = dict.fromkeys(self._rules.neighbours(CENTRE), self._numbers)
+        self.open = dict.fromkeys(self._around(CENTRE), self._numbers)
 
     def put(self, cell: Cell, card: Placed) -> None:
-        self.cards[cell] = card
-        self.open.pop(cell, None)
-        fitting = self._beside[card.number]
-        for space in self._rules.neighbours(cell):
-            if space not in self.cards and space != CENTRE:
-                self.open[space] = self.open.get(space, fitting) & fitting
+        cards, spaces, fitting = self.cards, self.open, self._beside[card.number]
+        cards[cell] = card
+        spaces.pop(cell, None)
+        for space in self._around(cell):
+            if space in spaces:
+                spaces[space] &= fitting
+            elif space not in cards and space != CENTRE:
+                spaces[space] = fitting
 
     def take(self, cell: Cell) -> dict[Cell, Placed]:
         """Remove a card, and all that it alone joined to the centre. Returns what left."""
         joined, edge = {CENTRE}, [CENTRE]
         while edge:
-            for other in self._rules.neighbours(edge.pop()):
+            for other in self._around(edge.pop()):
                 if other in self.cards and other != cell and other not in joined:
                     joined.add(other)
                     edge.append(other)
@@ -60,12 +77,14 @@ class Layout:
 
     def touching(self, cell: Cell) -> list[Cell]:
         """The numbered cards beside `cell`."""
-        return [other for other in self._rules.neighbours(cell) if other in self.cards]
+        return [other for other in self._around(cell) if other in self.cards]
 
     def strength(self, cell: Cell) -> int:
         """How many cards a sequence that starts here may hold."""
-        centre = self._rules.centre_counts and CENTRE in self._rules.neighbours(cell)
-        return max(1, len(self.touching(cell)) + centre)
+        around, touched = self._around(cell), 0
+        for other in around:
+            touched += other in self.cards
+        return touched + (CENTRE in around and self._rules.centre_counts) or 1
 
     def misfits(self, number: int, cells: Iterable[Cell]) -> list[Cell]:
         return [cell for cell in cells if not self._rules.fits(number, self.cards[cell].number)]
@@ -82,6 +101,7 @@ class Layout:
     def copy(self) -> "Layout":
         twin = object.__new__(Layout)
         twin._rules, twin._numbers, twin._beside = self._rules, self._numbers, self._beside
+        twin._around = self._around
         twin.cards, twin.open = self.cards.copy(), self.open.copy()
         return twin
 

@@ -1,6 +1,7 @@
 """The moves of C-QNS, and their notation."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 from cardkit.core.errors import IllegalMove
@@ -22,6 +23,19 @@ class Move(NamedTuple):
 
 
 DONE, PASS, ACCEPT = Move("done"), Move("pass"), Move("accept")
+
+
+class _Places(dict[Cell, Move]):
+    """One number's moves by cell, each made once: making them was half of a simulation's time."""
+
+    def __init__(self, number: int) -> None:
+        self.number = number
+
+    def __missing__(self, cell: Cell) -> Move:
+        return self.setdefault(cell, Move("place", cell, self.number))
+
+
+places_for = cache(_Places)
 
 
 def spot(cell: Cell) -> str:

@@ -1,7 +1,7 @@
 """Eins: a shedding game for the Absolute deck."""
 
 from cardkit.core.box import Box
-from cardkit.games.eins import words
+from cardkit.games.eins import metrics, words
 from cardkit.games.eins.bot import GreedyEins
 from cardkit.games.eins.engine import Eins
 from cardkit.games.eins.rules import RULEBOOK, EinsRules
@@ -19,4 +19,7 @@ BOX = Box(
     narrate=words.narrate,
     ending=words.ending,
     how_to_play=words.how_to_play,
+    metrics=metrics.METRICS,
+    tally=metrics.tally,
+    search_iterations=300,
 )

@@ -13,6 +13,11 @@ class GreedyEins(Bot):
     def choose(self, view: EinsView, moves: Sequence[Move], rng: Random) -> Move:
         return max(moves, key=lambda move: _worth(view, move) + rng.random() / 2)
 
+    def _shortlist(self, view: EinsView, moves: Sequence[Move], rng: Random) -> list[Move]:
+        # Of a zero's many numbers, only the best one for each sign.
+        ranked = sorted(moves, key=lambda move: _worth(view, move))
+        return list({(move.verb, move.card, move.sign): move for move in ranked}.values())
+
     def reason(self, view: EinsView, move: Move) -> str:
         if move.card is None:
             return "You have no card that matches." if move.verb == "draw" else "Keep it for later."

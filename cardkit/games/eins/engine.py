@@ -1,15 +1,27 @@
 """The Eins engine."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from random import Random
 from typing import Any, Self
 
+from cardkit.core.chance import Chance
 from cardkit.core.errors import CardkitError, IllegalMove, validated
 from cardkit.core.state import Names, State, View
 from cardkit.core.words import listed
 from cardkit.games.eins import rules as book
 from cardkit.games.eins.moves import DRAW, PASS, Move, parse, plays
 from cardkit.games.eins.rules import EinsRules
-from cardkit.games.signed_deck import SUITS, Card, DeckPosition, read_card, read_cards, rest_of_deck
+from cardkit.games.signed_deck import (
+    SUITS,
+    Card,
+    DeckPosition,
+    deal_unseen,
+    read_card,
+    read_cards,
+    rest_of_deck,
+)
 
 
 @dataclass(slots=True)
@@ -23,15 +35,33 @@ class EinsView(View[EinsRules]):
     drawn: Card | None  # that card, if the player is you
 
 
+@lru_cache(maxsize=32)
+def _answers(rules: EinsRules) -> dict[Card, dict[Card, tuple[Move, ...]]]:
+    """For each top card, the cards that go on it and the ways to play them."""
+    cards, declared = dict.fromkeys(rules.cards()), rules.zero_sign == "declared"
+    return {
+        top: {
+            card: plays(card, rules.highest, declared)
+            for card in cards
+            if not card.number or rules.matches(card, top)
+        }
+        for top in cards
+    }
+
+
 class Eins(State[EinsRules, Move]):
     hands: list[list[Card]]
     stock: list[Card]  # the top one last, as in the discards
     discards: list[Card]
     top: Card
-    direction = 1
-    drawn: Card | None = None
-    empty_draws = 0
-    reshuffles = 0
+
+    def __init__(self, rules: EinsRules, players: int, chance: Chance) -> None:
+        super().__init__(rules, players, chance)
+        self.answers = _answers(rules)
+        self.reverses, self.must_play, self.twins = rules.reverses, rules.must_play, rules.zeros > 2
+        self.direction = 1
+        self.drawn: Card | None = None
+        self.empty_draws = self.reshuffles = self.reversals = self.cards_drawn = 0
 
     def deal(self) -> None:
         pile = self.chance.shuffled(self.rules.cards(), "deal")
@@ -62,57 +92,54 @@ class Eins(State[EinsRules, Move]):
     def legal_moves(self, seat: int) -> list[Move]:
         if seat != self.turn:
             return []
-        rules, top = self.rules, self.top
-        highest, declared = rules.highest, rules.zero_sign == "declared"
+        answers = self.answers[self.top]
         if self.drawn:
-            return [*plays(self.drawn, highest, declared), PASS]
+            return [*answers[self.drawn], PASS]
         moves: list[Move] = []
-        may_draw = True
-        for card in dict.fromkeys(self.hands[seat]):
-            if not card.number:
-                moves += plays(card, highest, declared)
-            elif rules.matches(card, top):
-                moves += plays(card, highest, declared)
-                may_draw = not rules.must_play
-        if may_draw:
+        must_play = False
+        for card in self.hands[seat]:
+            if card in answers:
+                moves += answers[card]
+                if card.number:
+                    must_play = self.must_play
+        if not must_play:
             moves.append(DRAW)
-        return moves
+        return list(dict.fromkeys(moves)) if self.twins else moves
 
     def apply(self, move: Move, seat: int) -> None:
-        if move.card:
-            self._play(move, move.card)
-        elif move.verb == "draw":
-            self._draw()
-        else:
-            self._end_turn()
+        card, hand, step = move.card, self.hands[seat], self.direction
+        self.drawn = None
+        if card:
+            hand.remove(card)
+            self.discards.append(card)
+            before, self.top = self.top, card if card.number else move.counts_as()
+            self.empty_draws = 0
+            if not hand:
+                self.finish("won", [seat])
+            elif self.reverses(self.top, before):
+                self.reversals += 1
+                # With two players, the direction stays and the turn does too.
+                self.direction, step = (step, 0) if self.players == 2 else (-step, -step)
+        elif move.verb == "draw" and self._draw(hand):
+            return
+        self.turns += 1
+        self.turn = (seat + step) % self.players
 
-    def _play(self, move: Move, card: Card) -> None:
-        hand = self.hands[self.turn]
-        hand.remove(card)
-        self.discards.append(card)
-        before, self.top = self.top, move.counts_as()
-        self.empty_draws = 0
-        reverses = self.rules.reverses(self.top, before)
-        if not hand:
-            self.finish("won", [self.turn])
-        elif reverses and self.players > 2:
-            self.direction = -self.direction
-        self._end_turn(again=reverses and self.players == 2)
-
-    def _draw(self) -> None:
+    def _draw(self, hand: list[Card]) -> bool:
+        """True if the card can be played, so that the turn goes on."""
         self.empty_draws += 1
         while self.stock or self._refill():
-            card = self.stock.pop()
-            self.hands[self.turn].append(card)
+            hand.append(card := self.stock.pop())
+            self.cards_drawn += 1
             self.empty_draws = 0
-            if not card.number or self.rules.matches(card, self.top):
+            if card in self.answers[self.top]:
                 self.drawn = card
-                return
+                return True
             if self.rules.draw == "one":
-                break
+                return False
         if self.empty_draws == self.players:
             self.finish("blocked")
-        self._end_turn()
+        return False
 
     def _refill(self) -> bool:
         if len(self.discards) > 1:
@@ -121,11 +148,20 @@ class Eins(State[EinsRules, Move]):
             del self.discards[:-1]
         return bool(self.stock)
 
-    def _end_turn(self, again: bool = False) -> None:
-        self.drawn = None
-        self.turns += 1
-        if not again:
-            self.turn = (self.turn + self.direction) % self.players
+    def standings(self) -> list[int]:
+        return [-len(hand) for hand in self.hands]
+
+    def census(self) -> list[str]:
+        return [str(card) for pile in (*self.hands, self.stock, self.discards) for card in pile]
+
+    @classmethod
+    def imagine(cls, view: EinsView, hands: Mapping[int, Sequence[Card]], rng: Random) -> Self:
+        state = cls(view.rules, view.players, Chance(rng.getrandbits(32)))
+        state.hands, unseen = deal_unseen(view.rules, view.discards, hands, view.hand_sizes, rng)
+        state.stock, state.discards = unseen[: view.stock_size], list(view.discards)
+        state.top, state.direction = view.top, view.direction
+        state.turn, state.drawn = view.to_move[0], view.drawn
+        return state
 
     def refusal(self, move: Move, seat: int, names: Names) -> IllegalMove | None:
         refuse, hand, card = self.rules.refuse, self.hands[seat], move.card
