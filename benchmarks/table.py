@@ -41,8 +41,8 @@ def measure(browser, server, name):
         start = time.perf_counter()
         page.goto(f"{server.url}/voila/render/{name}.ipynb")
         # Playable means that the kernel has answered a tap.
-        page.get_by_role("button", name="Hint").click()
-        page.wait_for_selector(".ck-hint")
+        page.locator(".ck-held").first.click()
+        page.wait_for_selector("[aria-pressed=true], .ck-refusal")
         opening.append(time.perf_counter() - start)
         if visit == VISITS - 1:
             page.evaluate(STOPWATCH)

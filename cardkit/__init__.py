@@ -4,9 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from cardkit.bots import hint, play_out
+from cardkit.bots.search import SearchBot
 from cardkit.core.bot import Bot
 from cardkit.core.errors import CardkitError, IllegalMove
 from cardkit.core.game import Game, new_game
+from cardkit.core.rule_files import load_rules, save_rules
 from cardkit.core.saving import load
 from cardkit.games.absolute.rules import AbsoluteRules
 from cardkit.games.cqns.graph import graph
@@ -14,29 +16,48 @@ from cardkit.games.cqns.rules import CqnsRules
 from cardkit.games.eins.rules import EinsRules
 
 if TYPE_CHECKING:
+    from cardkit.analysis.charts import draw_chances
+    from cardkit.analysis.checks import CheckFailed, check
+    from cardkit.analysis.playtests import compare, playtest, sweep
     from cardkit.ui.boards.cqns_graph import draw_graph
-    from cardkit.ui.table import lobby, table
+    from cardkit.ui.table import lab, lobby, table
 
 __all__ = [
     "AbsoluteRules",
     "Bot",
     "CardkitError",
+    "CheckFailed",
     "CqnsRules",
     "EinsRules",
     "Game",
     "IllegalMove",
+    "SearchBot",
+    "check",
+    "compare",
+    "draw_chances",
     "draw_graph",
     "graph",
     "hint",
+    "lab",
     "load",
+    "load_rules",
     "lobby",
     "new_game",
     "play_out",
+    "playtest",
+    "save_rules",
+    "sweep",
     "table",
 ]
 
 # Widgets and matplotlib are slow to import, and a script may never need them.
-_LAZY = {"table": "ui.table", "lobby": "ui.table", "draw_graph": "ui.boards.cqns_graph"}
+_LAZY = {
+    **dict.fromkeys(["table", "lobby", "lab"], "ui.table"),
+    **dict.fromkeys(["playtest", "compare", "sweep"], "analysis.playtests"),
+    **dict.fromkeys(["check", "CheckFailed"], "analysis.checks"),
+    "draw_graph": "ui.boards.cqns_graph",
+    "draw_chances": "analysis.charts",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,19 +1,25 @@
 """The `cardkit` command."""
 
+import json
 import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from cardkit.core.box import find_box
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game
-from cardkit.core.rules import variant_name
+from cardkit.core.rule_files import load_rules
+from cardkit.core.rules import changes_of, option_key
 from cardkit.core.saving import load
-from cardkit.core.words import counted, listed, shown
+from cardkit.core.words import counted, listed, quoted
 from cardkit.hosting import notebooks
+
+if TYPE_CHECKING:
+    from cardkit.analysis.reports import Results
 
 app = typer.Typer(
     help="Play, teach and playtest small card games.",
@@ -62,12 +68,104 @@ def replay(file: Annotated[Path, typer.Argument(help="A saved game.")]) -> None:
         typer.echo(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line))
 
 
+Name = Annotated[str, typer.Argument(help="cqns, eins, absolute or awesome.")]
+Players = Annotated[int | None, typer.Option(help="How many play.")]
+Games = Annotated[int, typer.Option(help="How many deals to play.")]
+Bots = Annotated[str, typer.Option(help="One bot, or one for each seat: greedy,random.")]
+Seed = Annotated[int | None, typer.Option(help="Makes the run repeat.")]
+Workers = Annotated[int | None, typer.Option(help="Processes. A long run uses every core.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Html = Annotated[Path | None, typer.Option(help="Also write the report to this page.")]
+Changes = Annotated[list[str] | None, typer.Option("--set", help="An option: hand_size=5.")]
+
+
+@app.command()
+def playtest(
+    game: Name,
+    changes: Changes = None,
+    rules: Annotated[Path | None, typer.Option(help="A rule file.")] = None,
+    players: Players = None,
+    games: Games = 1000,
+    bots: Bots = "greedy",
+    skill: Annotated[bool, typer.Option(help="Also measure how much skill pays.")] = False,
+    seed: Seed = None,
+    workers: Workers = None,
+    as_json: Json = False,
+    html: Html = None,
+) -> None:
+    """Let bots play many games, and report on them."""
+    from cardkit.analysis import playtests
+
+    options = (load_rules(rules) if rules else {}) | _options(changes or [])
+    if find_box(options.pop("game", game)) is not find_box(game):
+        raise CardkitError(f"{rules} is for another game.")
+    run: dict[str, Any] = {"seed": seed, "workers": workers, "progress": sys.stderr.isatty()}
+    options |= {"bots": _bots(bots), "skill": skill}
+    _show(playtests.playtest(game, players, games, **run, **options), as_json, html)
+
+
+@app.command()
+def compare(
+    game: Name,
+    rule_sets: Annotated[
+        list[str],
+        typer.Argument(
+            help="Each is a rule file, 'usual', or options: 'hand_size=5 reverse=never'. "
+            "One alone is compared with the usual rules."
+        ),
+    ],
+    players: Players = None,
+    games: Games = 1000,
+    bots: Bots = "greedy",
+    seed: Seed = None,
+    workers: Workers = None,
+    as_json: Json = False,
+    html: Html = None,
+) -> None:
+    """Play rule sets on the same deals, and report what differs."""
+    from cardkit.analysis import playtests
+
+    sets: dict[str, Any] = {"usual": {}} if len(rule_sets) == 1 else {}
+    for given in rule_sets:
+        typed = re.split(r"[\s;,]+(?=\w+ *=)", given)
+        sets[given] = _options(typed) if "=" in given else {} if given == "usual" else Path(given)
+    run: dict[str, Any] = {"seed": seed, "workers": workers, "progress": sys.stderr.isatty()}
+    _show(playtests.compare(game, sets, players, games, bots=_bots(bots), **run), as_json, html)
+
+
+def _bots(typed: str) -> str | list[str]:
+    return typed.split(",") if "," in typed else typed
+
+
+def _options(changes: list[str]) -> dict[str, Any]:
+    options: dict[str, Any] = {}
+    for change in changes:
+        name, equals, value = change.partition("=")
+        if not equals or option_key(name) in ("game", "players", "games", "seed", "workers"):
+            raise CardkitError(f"Write a rule's option like hand_size=5, not {quoted(change)}.")
+        name = option_key(name)
+        options[name] = re.findall(r"[^,;+]+", value) if name == "variants" else value.strip()
+    return options
+
+
+def _show(results: "Results", as_json: bool, html: Path | None) -> None:
+    if as_json:
+        summary = json.loads(results.summary.reset_index().to_json(orient="records"))
+        report = next(iter(results._reports.values()))
+        found = {"seed": report.seed, "games": len(report.games), "findings": results.findings}
+        typer.echo(json.dumps({**found, "summary": summary}, indent=2))
+    else:
+        table = results.summary.drop(columns="definition", errors="ignore").round(3)
+        typer.echo(f"{results!r}\n\n{table.to_string()}")
+    if html:
+        results.to_html(html)
+
+
 def _transcript(game: Game) -> Iterator[str]:
     game.go_to(-1)
     yield f"{game._box.title}: {listed(game.names)}. Seed {game.seed}."
-    changes = [f"{name} = {shown(value)}" for name, value in game.rules.changes().items()]
-    if changes := changes + [variant_name(variant) for variant in game.rules.variants]:
-        yield f"Changed rules: {'; '.join(changes)}"
+    if changes := changes_of(game.rules):
+        yield f"Changed rules: {changes}"
     if note := game._history.line[0].note:
         yield f"Note: {note}"
     for number, (sentence, played) in enumerate(zip(game.log, game.history, strict=True), 1):

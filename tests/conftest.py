@@ -1,6 +1,8 @@
 import pytest
 from hypothesis import settings
 
+import cardkit
+
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
 
@@ -9,3 +11,8 @@ settings.load_profile("quick")
 def data_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("CARDKIT_DATA_DIR", str(tmp_path / "data"))
     return tmp_path / "data"
+
+
+@pytest.fixture
+def quick_search(monkeypatch):
+    monkeypatch.setattr("cardkit.ui.sitting.SearchBot", lambda: cardkit.SearchBot(2))

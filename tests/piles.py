@@ -16,10 +16,6 @@ class Cqns:
     def whole_deck(self, game):
         return Counter((seat, n) for seat in range(game.players) for n in game.rules.deck)
 
-    def cards(self, state):
-        held = [(s, n) for s in range(state.players) for n in state.hands[s] + state.decks[s]]
-        return Counter(held + [(card.owner, card.number) for card in state.table.cards.values()])
-
     def hidden(self, state, seat):
         return [*state.decks, *(hand for s, hand in enumerate(state.hands) if s != seat)]
 
@@ -38,9 +34,6 @@ class Eins:
         faces += ["+0", "-0"] * (rules.zeros // 2)
         return Counter(face + suit for face in faces for suit in "SHDC"[: rules.suits])
 
-    def cards(self, state):
-        return Counter(str(c) for pile in [*state.hands, state.stock, state.discards] for c in pile)
-
     def hidden(self, state, seat):
         return [state.stock, *(hand for s, hand in enumerate(state.hands) if s != seat)]
 
@@ -56,10 +49,6 @@ class Absolute(Eins):
         "reshuffles": {"suits": 2, "swaps": False, "min_set": 7},
         "turn_limit": {"reshuffles": 20, "sets_to_go_out": 10, "rounds": 1},
     }
-
-    def cards(self, state):
-        laid = [held for sets in state.sets for held in sets]
-        return super().cards(state) + Counter(str(card) for held in laid for card in held)
 
     def hidden(self, state, seat):
         state.hands = [hand if s == seat else list(hand) for s, hand in enumerate(state.hands)]
@@ -78,12 +67,6 @@ class Awesome:
     def whole_deck(self, game):
         counts = {"A": len(game.rules.deck.awesome), "I": len(game.rules.deck.ideas)}
         return Counter(f"{kind}{n + 1}" for kind, count in counts.items() for n in range(count))
-
-    def cards(self, state):
-        judged = [(one.awesome, *one.ideas) for one in state.rounds if one.game == state.game]
-        piles = [*state.hands, *state.drafted, *judged, state.submitted.values(), state.dropped]
-        piles += [state.on_offer, state.awesome_stock, state.idea_stock, [state.awesome]]
-        return Counter(str(card) for pile in piles for card in pile if card)
 
     def hidden(self, state, seat):
         state.idea_stock, state.dropped = state.idea_stock[:], state.dropped[:]

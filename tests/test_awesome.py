@@ -225,6 +225,20 @@ class TestSecrets:
             do(table, "step", "-1")
             do(table, "reveal")
             assert not any(idea in text(table) for idea in secret)
+        for action in ("resume", "reveal"):
+            do(table, action)
+        do(table, "go", "99")
+        assert "looked at Player 1's hand" in text(table)
+
+    def test_a_forced_sit_out_is_behind_the_curtain_too(self):
+        game = cardkit.new_game("awesome", 4, seed=1)
+        table = cardkit.table(game, "human")
+        while not game.is_over:
+            do(table, "carry_on")
+            if game.view().step == "submit":
+                assert "Pass the screen" in text(table) and "no Ideas" not in text(table)
+            do(table, "reveal")
+            do(table, "move", str(game.legal_moves()[0]))
 
 
 DECK = "\n".join(

@@ -3,6 +3,7 @@
 import pickle
 import random
 import re
+from collections import Counter
 from itertools import combinations
 
 import pytest
@@ -12,7 +13,6 @@ from hypothesis import strategies as st
 from piles import PILES
 
 import cardkit
-from cardkit.bots import BOT_NAMES
 from cardkit.core.box import BOXES
 from cardkit.core.chance import Chance
 from cardkit.core.rules import make_rules, variant_name
@@ -20,6 +20,7 @@ from cardkit.core.saving import from_bytes, to_bytes
 from cardkit.ui.screen import Screen
 from cardkit.ui.sitting import Sitting
 
+BOT_NAMES = ("greedy", "random")
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 
@@ -83,7 +84,7 @@ def test_a_game_ends_with_no_card_lost_and_replays(name, players, options, bot):
                for seat in game.winners)  # fmt: skip
     deck = PILES[name].whole_deck(game)
     for step in game._history.line:
-        assert PILES[name].cards(step.state) == deck
+        assert Counter(step.state.census()) == deck
     twin = with_other_secrets(game, 0)
     for _ in moments(game, 4):
         twin.go_to(len(game.history))
@@ -93,6 +94,33 @@ def test_a_game_ends_with_no_card_lost_and_replays(name, players, options, bot):
     assert everything(loaded) == everything(game)
     assert record(loaded) == record(game)
     assert all(sentence[-1] in ".!”" for sentence in loaded.log)
+
+
+@every_rule_set
+def test_the_public_check_passes(name, options):
+    assert cardkit.check(name, 3, games=1, **options).startswith("All checks passed")
+
+
+@pytest.mark.parametrize(
+    ("name", "players", "options"),
+    [t for t in TABLES if BOXES[t.values[0]].search_iterations and re.search("rules[012]$", t.id)],
+)
+def test_the_search_bot_plays_from_its_view_alone(name, players, options):
+    bots = [cardkit.SearchBot(2), *["greedy"] * (players - 1)]
+    game = cardkit.play_out(cardkit.new_game(name, players, seed=1, **options), bots)
+    twin = with_other_secrets(game, 0)
+    for _ in moments(game, 6):
+        twin.go_to(len(game.history))
+        if 0 in game.to_move:
+            view = game.view(0)
+            assert cardkit.hint(twin, bots[0], 0) == cardkit.hint(game, bots[0], 0)
+            worlds = [
+                game._box.engine.imagine(view, {0: view.hand}, random.Random(n)) for n in (1, 2)
+            ]
+            for world in worlds:
+                assert set(world.legal_moves(0)) == set(game.legal_moves(0))
+                assert Counter(world.census()) == Counter(game._state.census())
+            assert game.history or worlds[0].census() != worlds[1].census()
 
 
 @every_rule_set
@@ -246,7 +274,7 @@ def test_chance_comes_from_the_seed_alone(name):
 def test_a_bot_does_not_play_one_deal_the_same_way_every_time(name, bot):
     def story(deal, luck):
         game = cardkit.new_game(name, 3, seed=deal)
-        player, rng = cardkit.bots.find_bot(bot, game), random.Random(luck)
+        player, rng = cardkit.bots.find_bot(bot, game._box), random.Random(luck)
         while not game.is_over and len(game.history) < 60:
             game.play(player.choose(game.view(game.current_player), game.legal_moves(), rng))
         return str(game.history)

@@ -162,7 +162,7 @@ WORDS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=6).map("".join).f
 )
 def test_a_deck_survives_being_written_out(cards):
     deck = reading._deck((1, "idea", *card) for card in cards)
-    assert reading.from_text(writing.as_lines(deck)) == deck
+    assert reading.from_text(deck.as_lines()) == deck
     assert reading.from_bytes(writing.as_csv(deck)) == deck
     book = writing.as_xlsx(deck)
     assert reading.from_bytes(book) == deck

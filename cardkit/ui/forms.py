@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from cardkit.bots import BOT_NAMES
+from cardkit.bots import bot_names
 from cardkit.core.box import Box
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game, set_up
@@ -19,36 +19,38 @@ def offered(box: Box, own: Sequence[type[Rules]]) -> list[type[Rules]]:
     return list(dict.fromkeys([*box.variants, *(v for v in own if issubclass(v, box.rules))]))
 
 
+def variants_of(box: Box, rules: Rules, own: Sequence[type[Rules]]) -> list[dict[str, Any]]:
+    return [
+        {
+            "name": variant_name(variant),
+            "title": variant_title(variant),
+            "help": variant_help(variant),
+            "standing": variant.standing,
+            "on": variant in rules.variants,
+        }
+        for variant in offered(box, own)
+    ]
+
+
 def rules_panel(sitting: Sitting, own: Sequence[type[Rules]]) -> dict[str, Any]:
     game, box = sitting.game, sitting.game._box
     return {
         "options": [(option, getattr(game.rules, option.name)) for option in box.rules.options()],
-        "variants": [
-            {
-                "name": variant_name(variant),
-                "title": variant_title(variant),
-                "help": variant_help(variant),
-                "standing": variant.standing,
-                "on": variant in game.rules.variants,
-            }
-            for variant in offered(box, own)
-        ],
+        "variants": variants_of(box, game.rules, own),
         "rulebook": box.rulebook,
         "changes": game.rules.changes(),
     }
 
 
-def game_from(form: Form, game: Game, own: Sequence[type[Rules]], same_deal: bool) -> Game:
-    box = game._box
-    # A browser leaves unticked boxes out of a form.
-    options: dict[str, Any] = {
-        option.name: option.name in form if isinstance(option.default, bool) else
-        form.get(option.name, getattr(game.rules, option.name))
-        for option in box.rules.options()
-    }  # fmt: skip
+def rules_from(form: Form, box: Box, old: Rules, own: Sequence[type[Rules]]) -> Rules:
+    options: dict[str, Any] = {}
+    for option in box.rules.options():
+        typed = form.get(option.name, getattr(old, option.name))
+        # A browser leaves unticked boxes out of a form.
+        options[option.name] = option.name in form if isinstance(option.default, bool) else typed
     known = offered(box, own)
     options["variants"] = [v for v in known if f"variant:{variant_name(v)}" in form]
-    return dealt_again(game, make_rules(box.rules, known, options), same_deal)
+    return make_rules(box.rules, known, options)
 
 
 def dealt_again(game: Game, rules: Rules, same_deal: bool) -> Game:
@@ -58,7 +60,7 @@ def dealt_again(game: Game, rules: Rules, same_deal: bool) -> Game:
 
 def seat_choices(sitting: Sitting) -> dict[str, Any]:
     """Who can take a seat, by the label that the form and the record use."""
-    usual = {name: name for name in ("human", *BOT_NAMES)}
+    usual = {name: name for name in ("human", *bot_names(sitting.game._box))}
     return usual | dict(zip(sitting.labels, sitting.seats, strict=True))
 
 

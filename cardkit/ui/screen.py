@@ -2,8 +2,9 @@
 
 import base64
 import json
+import threading
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
@@ -19,6 +20,10 @@ from cardkit.ui.markup import render
 from cardkit.ui.shelf import Shelf
 from cardkit.ui.sitting import Aids, Sitting
 
+if TYPE_CHECKING:
+    from cardkit.analysis.reports import Results
+    from cardkit.ui.lab import Lab
+
 PACES = {"slow": 2.2, "steady": 1.1, "quick": 0.35}
 PANELS = ("help", "rules", "players", "file", "editor")
 LOG_LINES = 60
@@ -27,10 +32,12 @@ Form = Mapping[str, Any]
 
 
 class Screen:
-    """A table, or the lobby while `sitting` is None. A button `data-do="x"` calls `do_x`."""
+    """A table, or else the lobby or the lab. A button `data-do="x"` calls `do_x`."""
 
     def __init__(self, sitting: Sitting | None, pace: float, changed: Callable[[], None]) -> None:
         self.has_lobby = sitting is None
+        self.lab: Lab | None = None
+        self.in_lab = False
         self.pace = pace
         self.changed = changed
         self.own_variants: tuple[type[Rules], ...] = sitting.game.rules.variants if sitting else ()
@@ -110,7 +117,7 @@ class Screen:
         self.table.paused = False
 
     def do_reveal(self, arg: str, form: Form) -> None:
-        self.table.revealed = self.table.next_human
+        self.table.reveal()
 
     def do_step(self, arg: str, form: Form) -> None:
         self.table.go_to(self.table.at + int(arg))
@@ -148,6 +155,8 @@ class Screen:
 
     def download(self, arg: str) -> tuple[str, bytes]:
         source, _, which = arg.partition(":")
+        if source == "lab" and self.lab:
+            return self.lab.download(which)
         game = self.table.game
         if source == "editor" and self.editor:
             return self.editor.download(which)
@@ -163,7 +172,9 @@ class Screen:
         self._deal(forms.dealt_again(game, game.rules, same_deal=arg == "same"))
 
     def do_rules(self, arg: str, form: Form) -> None:
-        game = forms.game_from(form, self.table.game, self.own_variants, arg == "same")
+        old = self.table.game
+        rules = forms.rules_from(form, old._box, old.rules, self.own_variants)
+        game = forms.dealt_again(old, rules, same_deal=arg == "same")
         if game.warnings and game.warnings not in (self.warned, self.table.game.warnings):
             self.warned = game.warnings
             raise CardkitError(f"{game.warnings[0]} Tap the button again to play all the same.")
@@ -182,7 +193,52 @@ class Screen:
         self.panel = "players"
 
     def do_lobby(self, arg: str, form: Form) -> None:
+        """One step back: from a table to the lab that opened it, or else to the lobby."""
+        self.in_lab = self.in_lab and (self.sitting is not None or not self.has_lobby)
         self.show(None)
+
+    def open_lab(self, results: "Results | None" = None) -> "Lab":
+        from cardkit.ui.lab import Lab
+
+        self.lab, self.in_lab = self.lab or Lab(self.changed, results), True
+        return self.lab
+
+    def do_lab(self, arg: str, form: Form) -> None:
+        lab, (action, _, which) = self.open_lab(), arg.partition(":")
+        if action == "cancel":
+            lab.cancel()
+        elif action == "choose" and not lab.watcher:
+            lab.choose(which)
+        elif action in ("run", "play") and not lab.watcher:
+            lab.read(form)
+            if action == "run":
+                lab.start()
+            else:
+                self.show(Sitting(game := lab.game(which), usual_seats(game)))
+
+    def do_notable(self, arg: str, form: Form) -> None:
+        game = self.open_lab().notable(arg)
+        self.own_variants = game.rules.variants
+        game.go_to(0)
+        self.show(Sitting(game, self._seated(game).seats, Aids(open_hands=True)))
+
+    def do_chances(self, arg: str, form: Form) -> None:
+        sitting, revision, game = self.table, self.revision, self.table.game.copy()
+        sitting.chances = ""
+
+        def draw() -> None:
+            from cardkit.analysis.charts import draw_chances
+            from cardkit.ui.lab import picture_url
+
+            try:
+                chart = picture_url(draw_chances(game)._repr_svg_())  # type: ignore[attr-defined]
+                sitting.chances = chart if revision == self.revision else None
+            except Exception as error:
+                sitting.chances = None
+                self.tell("refusal", f"The chart could not be made: {error}")
+            self.changed()
+
+        threading.Thread(target=draw, daemon=True).start()
 
     def do_earlier(self, arg: str, form: Form) -> None:
         self.show(self.earlier[int(arg)])
@@ -210,7 +266,8 @@ class Screen:
     def _seated(self, game: Game) -> Sitting:
         """A game from a file, with the players that it was saved with."""
         now = self.sitting or Sitting(game, "human")
-        choices = forms.seat_choices(now)
+        own = {label: who for label, who in forms.seat_choices(now).items() if who != label}
+        choices = forms.seat_choices(Sitting(game, "human")) | own
         seats = [choices.get(who, "greedy") for who in usual_seats(game)]
         return Sitting(game, seats, now.aids)
 
@@ -231,6 +288,8 @@ class Screen:
 
     def html(self) -> str:
         shared = {"screen": self, "notice": self.notice, "max_bytes": record.MAX_BYTES}
+        if self.sitting is None and self.lab and self.in_lab:
+            return render("lab.html", **self.lab.scene(), **shared)
         if self.sitting is None:
             emblems = {
                 name: Markup(render(board_for(name).template, emblem=True)) for name in BOXES

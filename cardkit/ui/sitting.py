@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from cardkit.bots import bot_move, find_bot, per_seat
+from cardkit.bots import bot_move, find_bot, luck, per_seat
+from cardkit.bots.search import SearchBot
 from cardkit.core.bot import Bot
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game
@@ -28,14 +29,14 @@ class Sitting:
         self.game = game
         self.aids = aids
         self.sit(seats)
-        self.autoplay = False
+        self.autoplay, self.peek = False, ""
         self.refresh()
 
     def sit(self, seats: Seats) -> None:
-        given = per_seat(seats, self.game)
+        given = per_seat(seats, self.game.players)
         given = [who.strip().lower() if isinstance(who, str) else who for who in given]
         self.bots = {
-            seat: find_bot(who, self.game, also=["human"])
+            seat: find_bot(who, self.game._box, also=["human"])
             for seat, who in enumerate(given)
             if who != "human"
         }
@@ -48,10 +49,11 @@ class Sitting:
         """The game has changed, here or in a notebook cell."""
         self.board = board_for(self.game.name)()
         self.paused = not self.game.is_over and self.board.pauses(self.game.view())
+        self.chances: str | None = None  # a chart's address; empty while it is being made
         self.since = time.monotonic()
         # Bots wait while someone looks back, or they would play on from every move visited.
         self.live = self.at == self.length
-        if self.revealed not in self.game.to_move:
+        if self.paused or self.revealed not in self.game.to_move:
             self.revealed = None
 
     @property
@@ -102,6 +104,13 @@ class Sitting:
         self.autoplay, self.revealed = False, None
         self.game.go_to(max(0, min(move, self.length)))
 
+    def reveal(self) -> None:
+        self.revealed = self.curtain
+        # An earlier hand gives secret moves away, so nobody gets to look at one unnoticed.
+        if self.revealed is not None and self.at < self.length:
+            name = self.game.names[self.revealed]
+            self.peek = f"Somebody went back to move {self.at}, and looked at {name}'s hand."
+
     def toggle_autoplay(self) -> None:
         if not self.autoplay and self.at == self.length:
             self.game.go_to(0)
@@ -130,10 +139,10 @@ class Sitting:
             raise CardkitError("Wait for your turn, then ask again.")
         # Spotting another player's mistake is left to the players.
         moves = [move for move in chair.moves if not game._state.interrupts(move)]
-        bot = game._box.greedy
-        move = bot_move(game, bot, chair.view.seat, moves)
+        bot = SearchBot() if game._box.search_iterations else game._box.greedy
+        move, reason = bot._advise(chair.view, moves, luck(game, chair.view.seat))
         self.board.show(move, chair.view)
-        return f"Try: {self.board.say(move)}. {bot.reason(chair.view, move)}"
+        return f"Try: {self.board.say(move)}. {reason}"
 
     def _play(self, move: object, seat: int, seconds: float | None = None) -> None:
         step = self.game._play(move, seat)
@@ -192,4 +201,4 @@ class Sitting:
 
 
 def seat_label(who: str | Bot) -> str:
-    return who if isinstance(who, str) else type(who).__name__
+    return who if isinstance(who, str) else who._name

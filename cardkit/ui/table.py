@@ -6,12 +6,12 @@ import logging
 import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import anywidget
 import traitlets
 
-from cardkit.bots import BOT_NAMES
+from cardkit.bots import bot_names
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game, checked_game
 from cardkit.core.words import quoted
@@ -19,6 +19,9 @@ from cardkit.ui.boards import BOARDS
 from cardkit.ui.markup import STATIC, styles
 from cardkit.ui.screen import PACES, Screen, usual_seats
 from cardkit.ui.sitting import Aids, Seats, Sitting
+
+if TYPE_CHECKING:
+    from cardkit.analysis.reports import Results
 
 log = logging.getLogger("cardkit")
 _board_styles = dict.fromkeys(name for board in BOARDS.values() for name in board.styles)
@@ -31,7 +34,7 @@ _PERISHABLE = ("tap", "move", "tick", "reveal", "carry_on", "again", "follow", "
 
 class Table(anywidget.AnyWidget):
     _esm = (STATIC / "table.js").read_text(encoding="utf-8")
-    _css = styles("theme", "page", "felt", *_board_styles)
+    _css = styles("theme", "page", "felt", "lab", *_board_styles)
     _html = traitlets.Unicode().tag(sync=True)
     # Under Voila a reload starts a new kernel, which finds its game again by this name.
     _slot = traitlets.Unicode().tag(sync=True)
@@ -119,10 +122,24 @@ def table(
     if not isinstance(pace, int | float) or not 0 <= pace <= 10:
         raise CardkitError(f"pace is from 0 to 10 seconds, not {quoted(pace)}.")
     if seats is None:
-        seats = [who if who in ("human", *BOT_NAMES) else "greedy" for who in usual_seats(game)]
+        known = ("human", *bot_names(game._box))
+        seats = [who if who in known else "greedy" for who in usual_seats(game)]
     return Table(Sitting(game, seats, Aids(bool(open_hands), bool(arithmetic))), pace)
 
 
 def lobby() -> Table:
     """A table that starts with the choice of games."""
     return Table(None, PACES["steady"])
+
+
+def lab() -> Table:
+    """The playtest lab: edit two rule sets, compare them, and play either."""
+    return report_table(None)
+
+
+def report_table(results: "Results | None") -> Table:
+    made = lobby()
+    made._screen.has_lobby = False
+    made._screen.open_lab(results)
+    made._redraw()
+    return made

@@ -15,7 +15,7 @@ from cardkit.ui.boards.base import Board, Chair
 from cardkit.ui.markup import render
 
 PROMPTS = {
-    "take": "Take a card to judge later. Tip: one that your Ideas do not suit.",
+    "take": "Take a card for the others to answer. You will judge their Ideas.",
     "switch": "Tap any Ideas that you want to trade for new ones.",
     "present": "You are the Judge. Choose a card for the others to answer.",
     "submit": "Which of your Ideas goes best with it?",
@@ -83,7 +83,9 @@ class AwesomeBoard(Board):
     def scene(self, view: AwesomeView, moves: Sequence[Move]) -> dict[str, Any]:
         picked, prompt = self._picks(view), PROMPTS[view.step]
         if SIT_OUT in moves:
-            sit = "You may sit this one out; nobody is told."
+            ahead = sum(len(cards) for s, cards in enumerate(view.drafted) if s != view.seat)
+            owed = counted(1 + ahead - len(view.hand), "round")
+            sit = f"Or secretly sit out: you have too few Ideas, and must skip {owed}."
             prompt = f"{prompt} {sit}" if view.hand else "You have no Ideas left, so sit this out."
         confirm = {
             "take": "Take it",

@@ -25,7 +25,7 @@ class DeckEditor(Editor):
         self._open(game.rules.deck)
 
     def _open(self, deck: Deck) -> None:
-        self.deck, self.text = deck, writing.as_lines(deck)
+        self.deck, self.text = deck, deck.as_lines()
         self.version += 1
 
     def act(self, action: str, form: Mapping[str, Any]) -> dict[str, Any] | None:

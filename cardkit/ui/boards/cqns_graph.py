@@ -1,12 +1,12 @@
 """The C-QNS adjacency graph, drawn with networkx and matplotlib."""
 
-from io import StringIO
 from typing import Any
 
 import networkx as nx
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from cardkit.analysis.drawing import SEAT_COLOURS, Drawing
 from cardkit.core.game import Game
 from cardkit.core.words import counted
 from cardkit.games.cqns.engine import CqnsView
@@ -14,19 +14,8 @@ from cardkit.games.cqns.graph import graph, graph_of
 from cardkit.games.cqns.layout import CENTRE
 from cardkit.games.cqns.rules import Cell
 
-# The seats' colours, as on the cards. Each node is labelled with its owner too.
-COLOURS = ("#b8352c", "#1c62b5", "#8a5a00", "#7a3fb0", "#0b7268", "#b02a75")
 GOLD, NOBODY = "#e8a50c", "#59636e"
 INCHES = 4.4
-
-
-class Drawing(Figure):
-    """A figure that shows itself in a notebook, without pyplot keeping hold of it."""
-
-    def _repr_svg_(self) -> str:
-        svg = StringIO()
-        self.savefig(svg, format="svg", metadata={"Date": None})
-        return svg.getvalue()
 
 
 def draw_graph(game: Game) -> Figure:
@@ -74,7 +63,7 @@ def _draw_cards(
         at,
         ax=axes,
         node_size=int((0.7 * unit) ** 2),
-        node_color=[NOBODY if owner is None else COLOURS[owner] for owner in owners],
+        node_color=[NOBODY if owner is None else SEAT_COLOURS[owner] for owner in owners],
         edgecolors=[GOLD if cell in sequence else ink for cell in found],
         linewidths=[unit / (9 if cell in sequence else 60) for cell in found],
     )

@@ -163,11 +163,11 @@ function render({ model, el }) {
     template.innerHTML = model.get("_html");
     const shownRevision = find(".ck-page")?.dataset.revision;
     const lookedAt = find("[data-look]");
-    const inLobby = Boolean(find(".ck-lobby"));
+    const shownPage = find(".ck-page") && (find(".ck-page").dataset.key ?? "table");
     morph(stage, template.content);
     const page = find(".ck-page");
-    if (inLobby && !find(".ck-lobby")) {
-      root.scrollIntoView();
+    if (shownPage && shownPage !== (page.dataset.key ?? "table")) root.scrollIntoView();
+    if (shownPage && shownPage !== "table" && !page.dataset.key) {
       // So that a phone's Back button leads to the lobby, and not out of the app.
       if (slot && !history.state?.playing) history.pushState({ playing: true }, "");
     }
@@ -175,7 +175,7 @@ function render({ model, el }) {
     if (dialog && !dialog.open && dialog.isConnected) dialog.showModal();
     if (keyboard && wasOnFelt && !dialog) guideFocus(focused, page.dataset.revision !== shownRevision);
     const look = find("[data-look]");
-    if (look && look !== lookedAt) look.scrollIntoView({ block: "start", behavior: "smooth" });
+    if (shownPage && look && look !== lookedAt) look.scrollIntoView({ block: "start", behavior: "smooth" });
 
     const notices = [...(dialog ?? stage).querySelectorAll("[data-say]")];
     const said = `${page.dataset.said} ${notices.map((one) => one.textContent).join(" ")}`;

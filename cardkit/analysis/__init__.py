@@ -1,0 +1,1 @@
+"""Simulating games, measuring them, and reporting what was found."""

@@ -1,0 +1,156 @@
+"""The charts of a report, and of a game's winning chances."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from cardkit.analysis.drawing import SEAT_COLOURS, Drawing
+from cardkit.analysis.estimates import Estimate, wilson
+from cardkit.analysis.reports import Comparison, Report, Results, Sweep
+from cardkit.bots.search import cannot_search, play_on
+from cardkit.core.errors import whole_number
+from cardkit.core.game import Game, checked_game
+
+MARKERS = "o^sDPv"
+MOST_SETS = 6
+MOMENTS = 24
+
+
+def _axes(title: str, height: float = 3.0) -> tuple[Drawing, Axes]:
+    figure = Drawing(figsize=(5.2, height), layout="constrained")
+    axes = figure.add_subplot()
+    axes.set_title(title, loc="left", fontsize=11, weight="bold", parse_math=False)
+    axes.spines[["top", "right"]].set_visible(False)
+    return figure, axes
+
+
+def _legend(axes: Axes, handles: Sequence[Any], labels: Sequence[str]) -> None:
+    legend = axes.figure.legend(
+        handles, [label[:28] for label in labels],
+        loc="outside lower center", ncols=3, frameon=False,
+    )  # fmt: skip
+    for text in legend.get_texts():
+        text.set_parse_math(False)
+
+
+def _bars(found: Sequence[Estimate], scale: float = 1) -> tuple[np.ndarray, np.ndarray]:
+    value, low, high = np.nan_to_num(np.array(found), nan=np.nan, posinf=np.nan, neginf=np.nan).T
+    return scale * value, scale * np.abs([value - low, high - value])
+
+
+def seats(reports: dict[str, Report]) -> Drawing:
+    figure, axes = _axes("Win share by seat, with 95% intervals")
+    players, drawn = next(iter(reports.values()))._trial.players, []
+    for index, report in enumerate(reports.values()):
+        value, error = _bars([report._estimates[f"win_share_{s}"] for s in range(players)])
+        at = np.arange(1, players + 1) + (index - (len(reports) - 1) / 2) * 0.12
+        style = {"fmt": MARKERS[index], "color": SEAT_COLOURS[index - 5], "capsize": 4}
+        drawn.append(axes.errorbar(at, value, error, **style))  # type: ignore[arg-type]
+    even = axes.axhline(1 / players, color="grey", linestyle=":")
+    axes.set(xticks=range(1, players + 1), xlim=(0.5, players + 0.5), xlabel="Seat")
+    axes.set_ylim(0, min(1.02, 1.25 * axes.get_ylim()[1]))
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    _legend(axes, [*drawn, even], [*(name or "measured" for name in reports), "an even share"])
+    return figure
+
+
+def lengths(reports: dict[str, Report]) -> Drawing:
+    figure, axes = _axes("Length, with the mean's 95% interval shaded")
+    turns = [report.games["turns"].to_numpy() for report in reports.values()]
+    low, high = min(map(np.min, turns)), max(map(np.max, turns))
+    width = 1 + (high - low) // 30
+    bins, drawn = np.arange(low, high + width + 1, width) - 0.5, []
+    for index, report in enumerate(reports.values()):
+        colour, mean = SEAT_COLOURS[index - 5], report._estimates["turns"]
+        counts, line = np.histogram(turns[index], bins)[0], ["-", "--", ":"][index % 3]
+        drawn.append(axes.stairs(counts, bins, color=colour, linestyle=line, linewidth=1.6))
+        if np.isfinite(mean.low):
+            axes.axvspan(mean.low, mean.high, color=colour, alpha=0.3)
+    axes.set(xlabel="Turns", ylabel="Games")
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    if len(reports) > 1:
+        _legend(axes, drawn, list(reports))
+    return figure
+
+
+def _ladder(title: str, rows: dict[str, Estimate], line: float | None, percent: bool) -> Drawing:
+    figure, axes = _axes(title, 1 + 0.28 * len(rows))
+    value, error = _bars(list(rows.values()), 100 if percent else 1)
+    axes.errorbar(value, range(len(rows)), xerr=error, fmt="o", color=SEAT_COLOURS[1], capsize=3)
+    axes.set_yticks(range(len(rows)), [name[:40] for name in rows], parse_math=False, fontsize=9)
+    axes.set_ylim(len(rows) - 0.5, -0.5)
+    axes.set_title("", loc="left")
+    figure.suptitle(title, fontsize=11, weight="bold", parse_math=False)
+    if line is not None:
+        axes.axvline(line * (100 if percent else 1), color="grey", linestyle=":")
+    return figure
+
+
+def of_results(results: Results) -> dict[str, Drawing]:
+    """Each chart, by its description."""
+    reports = dict(list(results._reports.items())[:MOST_SETS])
+    charts = {"Win share by seat": seats(reports), "Length of the games": lengths(reports)}
+    if isinstance(results, Sweep):
+        metric = results.confirmation._metrics[results._metric]
+        rows = {n: results.reports[n]._estimates[metric.name] for n in results.summary.index[:20]}
+        target = None if isinstance(results._target, str) else results._target
+        title = f"{metric.label}{' (%)' * metric.share}, best first"
+        return {title: _ladder(title, rows, target, metric.share), **charts}
+    if isinstance(results, Comparison):
+        (_, base), *others = reports.items()
+        for name, _ in others:
+            table, rows = results.summary.loc[name], {}
+            for key, (old, _, *change, _) in zip(table.index, table.to_numpy(), strict=True):
+                if old > 0 and not base._metrics[key].share:
+                    rows[base._metrics[key].label] = Estimate(*(part / old for part in change))
+            if rows:
+                title = f"What “{name[:24]}” changes (%)"
+                charts[title] = _ladder(title, rows, 0, percent=True)
+    return charts
+
+
+def chances(game: Game, playouts: int) -> dict[int, list[Estimate]]:
+    """Each seat's chance at some move numbers: all hands known, the rest dealt at random."""
+    box, line = game._box, game._history.line
+    rng, found = Random(f"{game.seed}/chances"), {}
+    for at in sorted({round(n * (len(line) - 1) / MOMENTS) for n in range(MOMENTS + 1)}):
+        state, wins = line[at].state, [0.0] * game.players
+        if state.outcome:
+            shares = [(s in state.winners) / max(1, len(state.winners)) for s in range(len(wins))]
+            found[at] = [Estimate(share, share, share) for share in shares]
+            continue
+        view = state.view(state.turn)
+        hands = {seat: state.view(seat).hand for seat in range(game.players)}
+        for _ in range(playouts):
+            world = box.engine.imagine(view, hands, rng)
+            play_on(world, box.greedy, rng, whole_game=True)
+            for seat in world.winners:
+                wins[seat] += 1 / len(world.winners)
+        found[at] = [wilson(min(1, won / playouts), playouts) for won in wins]
+    return found
+
+
+def draw_chances(game: Game, playouts: int | None = None) -> Figure:
+    """Each player's winning chances through a game, with 95% bands, if greedy bots took over."""
+    box = checked_game(game)._box
+    if not box.search_iterations:
+        raise cannot_search(box)
+    playouts = box.search_iterations // 2 if playouts is None else playouts
+    found = chances(game, whole_number(playouts, "playouts", 1, 100_000))
+    figure, axes = _axes("Winning chances, if bots took over")
+    drawn = []
+    for seat in range(game.players):
+        value, low, high = np.array([moment[seat] for moment in found.values()]).T
+        colour = SEAT_COLOURS[seat]
+        drawn += axes.plot(list(found), value, color=colour, marker=MARKERS[seat], markersize=4)
+        axes.fill_between(list(found), low, high, color=colour, alpha=0.12, linewidth=0)
+    axes.set(xlabel="Move", ylim=(-0.02, 1.02))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    _legend(axes, drawn, game.names)
+    return figure

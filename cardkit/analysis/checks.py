@@ -1,0 +1,132 @@
+"""Checking a user's own rules and bots against what every game promises."""
+
+import pickle
+from collections import Counter
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+from cardkit.analysis.playtests import Bots, make_trial
+from cardkit.analysis.running import deals
+from cardkit.analysis.simulate import Made, Trial, play
+from cardkit.bots import find_bot
+from cardkit.core.box import find_box
+from cardkit.core.errors import CardkitError, whole_number
+from cardkit.core.game import Game
+from cardkit.core.saving import from_bytes, to_bytes
+
+MOVES_SHOWN = 30
+MOVES_TRIED = 8
+
+
+class CheckFailed(CardkitError):
+    """A new game of `players` and `seed`, and then `moves`, as (seat, notation), show it."""
+
+    def __init__(self, problem: str, players: int, seed: int, moves: list[tuple[int, str]]) -> None:
+        super().__init__(problem, players, seed, moves)
+        self.problem, self.players, self.seed, self.moves = problem, players, seed, moves
+
+    def __str__(self) -> str:
+        shown = "; ".join(move for _, move in self.moves[-MOVES_SHOWN:]) or "none"
+        which = f"the last {MOVES_SHOWN} of " if len(self.moves) > MOVES_SHOWN else ""
+        return (
+            f"{self.problem}\nTo see it: players={self.players}, seed={self.seed}, and {which}"
+            f"{len(self.moves)} moves: {shown}"
+        )
+
+
+def check(
+    game: str,
+    players: int | None = None,
+    games: int = 5,
+    *,
+    bots: Bots = "greedy",
+    seed: int = 0,
+    **settings: Any,
+) -> str:
+    """Play `games` games with these bots and as many at random, at each number of players.
+
+    Raises CheckFailed at the first broken promise. `settings` are as for `playtest`.
+    """
+    box, games = find_box(game), whole_number(games, "games", 1, 100_000)
+    if players is None and isinstance(bots, list | tuple):
+        players = len(bots)
+    trials, refusals = [], []
+    for count in box.players if players is None else [players]:
+        try:
+            trials.append(make_trial(game, count, bots=bots, **settings))
+        except CardkitError as error:
+            refusals.append(error)
+    if not trials:
+        raise refusals[0]
+    for trial in trials:
+        at_random = replace(trial, bots=(find_bot("random", box),) * trial.players)
+        for deal in deals(seed, games):
+            _check_game(trial, deal)
+            _check_game(at_random, deal)
+    counts = ", ".join(str(trial.players) for trial in trials)
+    return (
+        f"All checks passed in {2 * games * len(trials)} games of {box.title} ({counts} players)."
+    )
+
+
+def _check_game(trial: Trial, seed: int) -> None:
+    made: Made = []
+    again: Made = []
+    try:
+        state, _ = play(trial, trial.box, seed, made)
+        _expect(state.outcome, f"The game had not ended after {trial.move_limit} moves.")
+        play(trial, trial.box, seed, again)
+        if made != again:
+            del made[next((n for n, m in enumerate(made) if [m] != again[n : n + 1]), -1) :]
+        _expect(
+            made == again,
+            "The same seed led to another game. Take all randomness from rng, and keep nothing "
+            "from one game to the next.",
+        )
+        game = trial.game_of(seed, [])
+        made.clear()
+        for seat, move in again:
+            _check_moment(game, Random(len(made)))
+            before = Counter(game._state.census())
+            made.append((seat, move))
+            game.play(move, seat)
+            _expect(Counter(game._state.census()) == before, "A card was lost or doubled.")
+            seen = _everything(game)
+            game.undo()
+            game.play(move, seat)
+            _expect(_everything(game) == seen, "Undoing a move and playing it again differs.")
+        _expect(all(game.log), "A move has no sentence.")
+        loaded = from_bytes(to_bytes(game), trial.rules.variants)
+        _expect(_everything(loaded) == _everything(game), "The saved game loads differently.")
+    except Exception as error:
+        plain = isinstance(error, CardkitError)
+        problem = str(error) if plain else f"{type(error).__name__}: {error}"
+        moves = [(seat, str(move)) for seat, move in made]
+        raise CheckFailed(problem, trial.players, seed, moves) from error
+
+
+def _check_moment(game: Game, rng: Random) -> None:
+    legal = game.legal_moves()
+    _expect(legal, "The player to move has no legal move.")
+    _expect(len(set(legal)) == len(legal), "A legal move is listed twice.")
+    for move in rng.sample(legal, min(len(legal), MOVES_TRIED)):
+        why = game.why_not(move)
+        _expect(not why, f"The move '{move}' is listed as legal, but refused: {why}")
+        _expect(pickle.loads(pickle.dumps(move)) == move, f"'{move}' changes when it is pickled.")
+    if game._box.search_iterations:
+        view = game.view(game.current_player)
+        other = game._box.engine.imagine(view, {view.seat: view.hand}, rng)
+        _expect(
+            set(other.legal_moves(view.seat)) == set(legal),
+            "The legal moves depend on cards that the player cannot see.",
+        )
+
+
+def _everything(game: Game) -> object:
+    return [game.view(seat) for seat in range(game.players)], game.scores, game.outcome
+
+
+def _expect(holds: object, problem: str) -> None:
+    if not holds:
+        raise CardkitError(problem)

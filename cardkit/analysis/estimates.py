@@ -1,0 +1,89 @@
+"""Estimates and their intervals. The game is the unit of chance throughout."""
+
+from itertools import permutations
+from math import inf, isfinite, nan, sqrt
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import ndtri, stdtrit
+
+ALPHA = 0.05
+Column = NDArray[np.float64]
+
+
+class Estimate(NamedTuple):
+    estimate: float
+    low: float
+    high: float
+
+
+UNKNOWN = Estimate(nan, nan, nan)
+
+
+class Ratio(NamedTuple):
+    """A metric's two parts in each game. Both are 0 in a game where it has no value."""
+
+    of: Column
+    per: Column
+    share: bool = False
+
+    def value(self) -> float:
+        return float(self.of.sum() / self.per.sum()) if self.per.any() else nan
+
+    def pull(self) -> Column:
+        """How each game moves the estimate, to first order (the delta method)."""
+        return (self.of - self.value() * self.per) / float(self.per.mean())
+
+    def by_game(self) -> bool:
+        """Whether it is a share of games, and not of things inside them."""
+        return self.share and bool(self.per.max() <= 1)
+
+
+def _half_width(pull: Column, alpha: float) -> float:
+    if len(pull) < 2:
+        return inf
+    return float(stdtrit(len(pull) - 1, 1 - alpha / 2) * pull.std(ddof=1) / sqrt(len(pull)))
+
+
+def wilson(share: float, count: float, alpha: float = ALPHA) -> Estimate:
+    z = float(ndtri(1 - alpha / 2))
+    middle = (share + z * z / (2 * count)) / (1 + z * z / count)
+    half = z * sqrt(share * (1 - share) / count + z * z / (4 * count**2)) / (1 + z * z / count)
+    return Estimate(share, max(0, min(share, middle - half)), min(1, max(share, middle + half)))
+
+
+def estimate(ratio: Ratio) -> Estimate:
+    value, games = ratio.value(), int(np.count_nonzero(ratio.per))
+    if not isfinite(value):
+        return UNKNOWN
+    # A share that was always 0 or 1 has no spread, but is not certain.
+    if ratio.by_game() or (ratio.share and value in (0, 1)):
+        return wilson(value, games)
+    half = _half_width(ratio.pull(), ALPHA) if games > 1 else inf
+    low, high = (0, 1) if ratio.share else (-inf, inf)
+    return Estimate(value, max(low, value - half), min(high, value + half))
+
+
+def difference(new: Ratio, old: Ratio, alpha: float = ALPHA) -> Estimate:
+    """`new` less `old`, where their games are on the same deals."""
+    value = new.value() - old.value()
+    if not isfinite(value):
+        return UNKNOWN
+    pull = new.pull() - old.pull()
+    if new.by_game() and old.by_game():
+        # One imagined game each way, so that rare events do not look certain (Bonett and Price).
+        pull = np.append(pull, [1, -1])
+    half = _half_width(pull, alpha)
+    limit = 1 if new.share else inf
+    return Estimate(value, max(-limit, value - half), min(limit, value + half))
+
+
+def widest_gap(shares: list[Ratio]) -> Estimate:
+    """The largest less the smallest. Its interval holds if those of all pairs do (Bonferroni)."""
+    pairs = list(permutations(shares, 2))
+    gaps = [difference(a, b, ALPHA / (len(pairs) // 2)) for a, b in pairs]
+    if not isfinite(gaps[0].estimate):
+        return UNKNOWN
+    value, low, high = map(max, zip(*gaps, strict=True))
+    return Estimate(value, max(0, low), high)

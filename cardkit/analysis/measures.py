@@ -1,0 +1,94 @@
+"""What is measured in every game, and the table of games that it is measured from."""
+
+import inspect
+from array import array
+
+import numpy as np
+import pandas as pd
+
+from cardkit.analysis.estimates import Ratio
+from cardkit.analysis.simulate import LISTED_EVERY, OUTCOMES, Trial
+from cardkit.core.metric import Metric
+
+# fmt: off
+SEAT_GAP = Metric("seat_gap", "Gap between the seats",
+                  "The highest seat's win share less the lowest's. Fair seats have none.",
+                  share=True)
+USUAL = (
+    Metric("turns", "Turns", "All players' turns in a game. One that is cut off counts as played."),
+    Metric("moves", "Moves", "All players' decisions in a game, forced ones too."),
+    Metric("won", "Games won", "The share of games that end with a winner by the usual route.",
+           share=True),
+    Metric("tied", "Games tied", "The share of games that end in a tie or a shared win.",
+           share=True),
+    Metric("blocked", "Games blocked", "The share of games that end because nobody can go on.",
+           share=True),
+    Metric("cut_off", "Games cut off",
+           "The share of games stopped at the move limit. They are not draws, and are left out "
+           "of win shares.", share=True),
+    Metric("choices", "Choices per decision",
+           "Legal moves at a decision. For a bot that does not list them, one decision in "
+           f"{LISTED_EVERY} is sampled.", per="listed"),
+    Metric("forced", "Forced decisions", "The share of those decisions with one legal move.",
+           per="listed", share=True),
+    Metric("margin", "Winning margin",
+           "A sole winner's lead over the best other player: points, or cards left."),
+    Metric("lead_changes", "Lead changes",
+           "How often a game gets a new sole leader, looking after each circle of turns and at "
+           "the end."),
+    Metric("comeback", "Comebacks",
+           "The share of sole winners who were behind somebody halfway through.", share=True),
+)
+# fmt: on
+
+
+def metrics_of(trial: Trial) -> list[Metric]:
+    found = [
+        Metric(
+            f"win_share_{seat}",
+            f"Seat {seat + 1}'s win share",
+            "Its share of the finished games. A shared win is split.",
+            share=True,
+        )
+        for seat in range(trial.players)
+    ]
+    found += [*USUAL, *trial.box.metrics]
+    for name, function in trial.metrics.items():
+        definition = " ".join((inspect.getdoc(function) or "Your own metric.").split())
+        found.append(Metric(name, name, definition))
+    if trial.skill:
+        better, weaker = (bot._name for bot in trial.skill)
+        definition = f"The win share of one {better} bot among {weaker} bots, in each seat in turn."
+        found.append(Metric("skill", "The better bot's win share", definition, share=True))
+    return found
+
+
+def games_table(trial: Trial, seeds: range, rows: "array[float]") -> pd.DataFrame:
+    names = trial.columns()
+    values = np.frombuffer(rows).reshape(-1, len(names))[: len(seeds)]
+    columns: dict[str, object] = {"seed": np.arange(seeds.start, seeds.stop, dtype=np.int64)}
+    columns |= dict(zip(names, values.T, strict=True))
+    for name in ("moves", "turns", "listed", "choices", "forced", "lead_changes"):
+        columns[name] = values[:, names.index(name)].astype(np.int64)
+    outcome, winners = (values[:, names.index(name)].astype(int) for name in ("outcome", "winners"))
+    # A tuple for each set of winners, shared by all the rows that have it.
+    seats = np.empty(1 << trial.players, dtype=object)
+    for bits in range(len(seats)):
+        seats[bits] = tuple(seat for seat in range(trial.players) if bits >> seat & 1)
+    columns["winners"] = seats[winners]
+    columns["outcome"] = pd.Categorical.from_codes(outcome, pd.Index(OUTCOMES))
+    for seat in range(trial.players):
+        split = np.array([(seat in won) / max(1, len(won)) for won in seats])
+        cut_off = outcome == OUTCOMES.index("cut_off")
+        columns[f"win_share_{seat}"] = np.where(cut_off, np.nan, split[winners])
+    return pd.DataFrame(columns)
+
+
+def ratio_of(games: pd.DataFrame, metric: Metric) -> Ratio:
+    if metric.name in OUTCOMES:
+        of = (games["outcome"] == metric.name).to_numpy(float)
+    else:
+        of = games[metric.of or metric.name].to_numpy(float)
+    known = ~np.isnan(of)
+    per = games[metric.per].to_numpy(float) * known if metric.per else known.astype(float)
+    return Ratio(np.where(known, of, 0), per, metric.share)

@@ -1,0 +1,149 @@
+"""The playtest lab: two rule sets, a run on a thread, and its report."""
+
+import base64
+import logging
+import threading
+import time
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from markupsafe import Markup
+
+from cardkit.analysis.playtests import compare
+from cardkit.analysis.running import Watcher
+from cardkit.bots import bot_names
+from cardkit.core.box import BOXES, find_box
+from cardkit.core.errors import CardkitError, whole_number
+from cardkit.core.game import Game, set_up
+from cardkit.core.rules import Rules
+from cardkit.ui import forms
+from cardkit.ui.markup import render, styles
+
+if TYPE_CHECKING:
+    from cardkit.analysis.reports import Results
+
+SIDES = ("A", "B")
+MAX_GAMES = 100_000
+REDRAW_SECONDS = 0.3
+
+
+def picture_url(svg: str) -> str:
+    return "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
+
+
+def report_markup(results: "Results", live: bool) -> Markup:
+    from cardkit.analysis import charts, findings
+    from cardkit.analysis.estimates import Estimate
+
+    drawn = charts.of_results(results)
+    return Markup(
+        render(
+            "report.html",
+            results=results,
+            reports=list(results._reports.items()),
+            charts={title: picture_url(figure._repr_svg_()) for title, figure in drawn.items()},
+            span=findings.span,
+            estimate=Estimate,
+            live=live,
+        )
+    )
+
+
+def report_picture(results: "Results") -> str:
+    body = report_markup(results, live=False)
+    return f'<style>{styles("theme", "lab")}</style><div class="ck">{body}</div>'
+
+
+def report_page(results: "Results") -> bytes:
+    return render("report_page.html", report=Markup(report_picture(results))).encode()
+
+
+class Lab:
+    def __init__(self, changed: Callable[[], None], results: "Results | None" = None) -> None:
+        self.changed = changed
+        self.editable = results is None
+        self.results = results
+        self.report = Markup() if results is None else report_markup(results, live=True)
+        self.watcher: Watcher | None = None
+        self.done = 0
+        self.failure = ""
+        self.bots, self.games, self.seed = "greedy", 1000, 1
+        self.choose(next(iter(BOXES)))
+
+    def choose(self, game: str) -> None:
+        self.box = find_box(game)
+        self.players = self.box.players[0]
+        self.rules: dict[str, Rules] = dict.fromkeys(SIDES, self.box.rules())
+        self.bots = self.bots if self.bots in bot_names(self.box) else "greedy"
+
+    def read(self, form: Mapping[str, str]) -> None:
+        def number(name: str, what: str, low: int, high: int) -> int:
+            typed = form.get(name, "").strip().replace(",", "")
+            return whole_number(int(typed) if typed.isdecimal() else typed, what, low, high)
+
+        players = self.box.players
+        self.players = number("players", "Players", players[0], players[-1])
+        self.games = number("games", "The number of deals", 2, MAX_GAMES)
+        self.seed = number("seed", "The seed", 0, 10**12)
+        self.bots = form["bots"]
+        for side in SIDES:
+            own = {key[2:]: value for key, value in form.items() if key.startswith(f"{side}:")}
+            try:
+                rules = forms.rules_from(own, self.box, self.rules[side], ())
+                rules.check(self.players)
+            except CardkitError as error:
+                raise CardkitError(f"Rules {side}: {error}") from None
+            self.rules[side] = rules
+
+    def game(self, side: str) -> Game:
+        return set_up(self.box, self.rules[side], self.players, None, None, None)
+
+    def notable(self, which: str) -> Game:
+        report, _, row = which.partition(":")
+        assert self.results
+        return list(self.results._reports.values())[int(report)].replay(int(row))
+
+    def start(self) -> None:
+        if self.watcher:
+            return
+        drawn = 0.0
+
+        def progress(done: int, total: int) -> None:
+            nonlocal drawn
+            self.done = done
+            if time.monotonic() - drawn > REDRAW_SECONDS:
+                drawn = time.monotonic()
+                self.changed()
+
+        self.watcher, self.done, self.failure = Watcher(progress), 0, ""
+        sets = {s: {**dict(r), "variants": r.variants} for s, r in self.rules.items()}
+        job = self.box.name, sets, self.players, self.games
+        threading.Thread(target=self._run, args=(job, self.watcher), daemon=True).start()
+
+    def _run(self, job: tuple[Any, ...], watcher: Watcher) -> None:
+        try:
+            results = compare(*job, bots=self.bots, seed=self.seed, progress=watcher)
+            self.results, self.report = results, report_markup(results, live=True)
+        except Exception as error:
+            logging.getLogger("cardkit").exception("The playtest failed")
+            self.failure = str(error)
+        self.watcher = None
+        self.changed()
+
+    def cancel(self) -> None:
+        if self.watcher:
+            self.watcher.stop.set()
+
+    def download(self, which: str) -> tuple[str, bytes]:
+        assert self.results
+        if which == "report.html":
+            return which, report_page(self.results)
+        return which, self.results._csv(games=which == "games.csv")
+
+    def scene(self) -> dict[str, Any]:
+        return {
+            "lab": self,
+            "boxes": BOXES.values(),
+            "bots": bot_names(self.box),
+            "variants": {side: forms.variants_of(self.box, self.rules[side], ()) for side in SIDES},
+        }
