@@ -1,6 +1,7 @@
 """Install cardkit into .venv beside this file, and run it. Needs only Python 3.11 or later.
 
 python start.py          play in a browser
+python start.py --lan    let the phones on your network play too
 python start.py lab      open the notebooks in JupyterLab; any other cardkit command works too
 python start.py test     run the tests; further arguments go to pytest
 """
@@ -38,7 +39,7 @@ def main(words: list[str]) -> int:
         install("[test]")
         return subprocess.call([str(PYTHON), "-m", "pytest", "-n", "2", *words[1:]], cwd=HERE)
     install("")
-    if not words or words[0] in ("--port", "--no-browser"):
+    if not words or (words[0].startswith("--") and words[0] != "--help"):
         words = ["serve", *words]
     command = subprocess.Popen([str(PYTHON), "-m", "cardkit", *words])
     while True:

@@ -18,6 +18,7 @@ from cardkit.games.eins.rules import EinsRules
 if TYPE_CHECKING:
     from cardkit.analysis.charts import draw_chances
     from cardkit.analysis.checks import CheckFailed, check
+    from cardkit.analysis.people import review
     from cardkit.analysis.playtests import compare, playtest, sweep
     from cardkit.ui.boards.cqns_graph import draw_graph
     from cardkit.ui.table import lab, lobby, table
@@ -45,6 +46,7 @@ __all__ = [
     "new_game",
     "play_out",
     "playtest",
+    "review",
     "save_rules",
     "sweep",
     "table",
@@ -55,6 +57,7 @@ _LAZY = {
     **dict.fromkeys(["table", "lobby", "lab"], "ui.table"),
     **dict.fromkeys(["playtest", "compare", "sweep"], "analysis.playtests"),
     **dict.fromkeys(["check", "CheckFailed"], "analysis.checks"),
+    "review": "analysis.people",
     "draw_graph": "ui.boards.cqns_graph",
     "draw_chances": "analysis.charts",
 }

@@ -17,6 +17,7 @@ from cardkit.core.rules import changes_of, option_key
 from cardkit.core.saving import load
 from cardkit.core.words import counted, listed, quoted
 from cardkit.hosting import notebooks
+from cardkit.rooms import limits
 
 if TYPE_CHECKING:
     from cardkit.analysis.reports import Results
@@ -32,11 +33,27 @@ Browser = Annotated[bool, typer.Option(help="Open the page in a browser.")]
 
 
 @app.command()
-def serve(port: Port = None, browser: Browser = True) -> None:
-    """Serve the games to this computer, with the lobby at /."""
+def serve(
+    port: Port = None,
+    browser: Browser = True,
+    lan: Annotated[
+        bool, typer.Option("--lan", help="Let other devices on your network in, with a token.")
+    ] = False,
+    url: Annotated[
+        str | None, typer.Option(help="The address that visitors use, as behind a proxy.")
+    ] = None,
+    data_dir: Annotated[Path | None, typer.Option(help="Where games and rooms are kept.")] = None,
+    max_visitors: Annotated[
+        int, typer.Option(min=1, help="Open pages at once. Each takes about 60 MB.")
+    ] = limits.VISITORS,
+    new_keys: Annotated[
+        bool, typer.Option("--new-keys", help="Replace the token and the teacher's key.")
+    ] = False,
+) -> None:
+    """Serve the games, with the lobby at /. Only this computer is let in, unless you say --lan."""
     from cardkit.hosting import server
 
-    server.serve(port, browser)
+    server.serve(port, browser, lan, url, data_dir, max_visitors, new_keys)
 
 
 @app.command()

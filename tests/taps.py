@@ -6,7 +6,7 @@ import re
 
 
 def do(table, action, arg="", **form):
-    message = {"do": action, "arg": arg, "form": form, "revision": table._screen.revision}
+    message = {"do": action, "arg": arg, "form": form, "revision": table._page.revision}
     return table._answer(message)
 
 

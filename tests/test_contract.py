@@ -17,7 +17,6 @@ from cardkit.core.box import BOXES
 from cardkit.core.chance import Chance
 from cardkit.core.rules import make_rules, variant_name
 from cardkit.core.saving import from_bytes, to_bytes
-from cardkit.ui.screen import Screen
 from cardkit.ui.sitting import Sitting
 
 BOT_NAMES = ("greedy", "random")
@@ -220,7 +219,7 @@ def test_nothing_shown_to_a_seat_depends_on_hidden_cards(name, options, seat):
         assert twin.view() == game.view()
         assert twin.log == game.log
         assert twin.legal_moves(seat) == game.legal_moves(seat)
-        pages = [Screen(Sitting(g, seats), 1, lambda: None).html() for g in (game, twin)]
+        pages = [cardkit.table(g, seats)._html for g in (game, twin)]
         assert pages[0] == pages[1]
         if seat in game.to_move:
             for bot in BOT_NAMES:

@@ -27,6 +27,8 @@ def number(value: float, metric: Metric, change: bool = False) -> str:
 def span(found: Estimate, metric: Metric, change: bool = False) -> str:
     value, low, high = (number(part, metric, change) for part in found)
     points = " points" if change and metric.share else ""
+    if isfinite(found.estimate) and not isfinite(found.low):
+        return f"{value}{points} (too few games for an interval)"
     return f"{value}{points} ({low} to {high})" if isfinite(found.estimate) else value
 
 

@@ -55,7 +55,7 @@ def metrics_of(trial: Trial) -> list[Metric]:
     found += [*USUAL, *trial.box.metrics]
     for name, function in trial.metrics.items():
         definition = " ".join((inspect.getdoc(function) or "Your own metric.").split())
-        found.append(Metric(name, name, definition))
+        found.append(Metric(name, name[:1].upper() + name[1:], definition))
     if trial.skill:
         better, weaker = (bot._name for bot in trial.skill)
         definition = f"The win share of one {better} bot among {weaker} bots, in each seat in turn."

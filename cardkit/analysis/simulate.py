@@ -104,10 +104,17 @@ def play(
             f"{box.title}, seed {seed}, move {moves + 1}: the bot {bots[state.turn]._name} in seat "
             f"{state.turn}, or a rule, raised {type(error).__name__}: {error}"
         ) from error
+    return state, row_of(state, moves, counts, looks)
+
+
+def row_of(
+    state: State[Any, Any], moves: int, counts: list[int], looks: Sequence[list[int]]
+) -> list[float]:
+    """COLUMNS, from the numbers of legal moves that were listed and each circle's standings."""
     outcome = OUTCOMES.index(state.outcome or "cut_off")
     winners = sum([1 << seat for seat in state.winners])
     row = [moves, state.turns, outcome, winners, len(counts), sum(counts), counts.count(1)]
-    return state, [*row, *_drama(state, looks)]
+    return [*row, *_drama(state, looks)]
 
 
 def _ask(bot: Bot, state: State[Any, Any], rng: Random, counts: list[int], sample: bool) -> Any:

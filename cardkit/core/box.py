@@ -9,6 +9,7 @@ from cardkit.core.errors import unknown
 from cardkit.core.metric import Metric
 from cardkit.core.rules import Rule, Rules
 from cardkit.core.state import Names, State
+from cardkit.core.words import points
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Box:
     how_to_play: Callable[[Any], list[str]]
     metrics: Sequence[Metric]
     tally: Callable[[Any], dict[str, float]]  # the columns behind them, from a game's last state
+    standing: Callable[[int], str] = points  # one of `State.standings`, in words
     search_iterations: int = 0  # the search bot's budget with two players; 0 if it cannot play
     caveat: str = ""  # what a reader of its playtests must know
     variants: Sequence[type[Rules]] = ()

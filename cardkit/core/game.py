@@ -348,6 +348,16 @@ def set_up(
     return game
 
 
+def moves_only(game: Game) -> Game:
+    """The game as it stands, without later moves, or the names and notes of those who played."""
+    deal, *steps = game._history.line[: game._history.at + 1]
+    box, rules = game._box, game.rules
+    fresh = set_up(box, rules, game.players, game.seed, game._position, None, deal.script)
+    for step in steps:
+        fresh._play(step.move, step.seat, step.script)
+    return fresh
+
+
 def checked_game(game: object) -> Game:
     if not isinstance(game, Game):
         raise CardkitError(f"Pass a game from new_game or load, not {quoted(game)}.")

@@ -20,6 +20,11 @@ class Step:
     seconds: float | None = None
     after: list["Step"] = field(default_factory=list, repr=False)
 
+    @property
+    def script(self) -> list[list[str]]:
+        """Its shuffles, as they are written down."""
+        return [[str(card) for card in pile] for pile in self.shuffles]
+
 
 @dataclass(frozen=True)
 class Fork:

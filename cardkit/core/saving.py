@@ -33,7 +33,7 @@ def to_bytes(game: Game) -> bytes:
             options={**game.rules.model_dump(mode="json"), "variants": variants},
             seed=game.seed,
             position=game._position,
-            shuffles=_shuffles(deal),
+            shuffles=deal.script,
             note=deal.note,
             moves=_saved(steps),
             at=history.at if history.at < len(steps) else None,
@@ -129,16 +129,12 @@ def _check_shuffles(step: Step, saved: list[list[str]]) -> None:
         raise CardkitError(f"It should have {len(step.shuffles)} shuffles, not {len(saved)}.")
 
 
-def _shuffles(step: Step) -> list[list[str]]:
-    return [[str(card) for card in pile] for pile in step.shuffles]
-
-
 def _saved(steps: Sequence[Step]) -> list[record.SavedMove]:
     return [
         record.SavedMove(
             seat=step.seat,
             move=str(step.move),
-            shuffles=_shuffles(step),
+            shuffles=step.script,
             note=step.note,
             seconds=step.seconds,
         )

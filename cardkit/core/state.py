@@ -89,6 +89,14 @@ class State(ABC, Generic[R, M]):
         """Whether this kind of move may come from a seat that is not waited for."""
         return False
 
+    def story(self, move: M) -> str:
+        """The words of a player's own that a move carries."""
+        return ""
+
+    def retold(self, move: M, story: str) -> M:
+        """The same move with other words."""
+        return move
+
     def scores(self) -> list[int]:
         return [int(seat in self.winners) for seat in range(self.players)]
 

@@ -33,6 +33,14 @@ def counted(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
+def points(standing: int) -> str:
+    return counted(standing, "point").replace("-", "−")
+
+
+def cards_left(standing: int) -> str:
+    return f"{counted(-standing, 'card')} left"
+
+
 def as_cell(text: str) -> str:
     """A spreadsheet would run a text that starts like a formula, so a ' goes before it."""
     return re.sub(f"^(?={LIKE_A_FORMULA})", "'", text)

@@ -15,6 +15,11 @@ def shipped() -> Path:
     return inside if inside.is_dir() else PACKAGE.parent / "notebooks"
 
 
+def served() -> list[str]:
+    """The notebooks that work as pages."""
+    return sorted(notebook.name for notebook in shipped().glob("*.ipynb"))
+
+
 def use_our_jupyter_files() -> None:
     """Put our page template first, and a kernel that is this Python, where cardkit is."""
     ours = str(Path(__file__).with_name("jupyter"))

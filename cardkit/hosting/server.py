@@ -1,62 +1,117 @@
 """Voila, with the lobby at `/`."""
 
+import ipaddress
+import logging
+import os
+import re
 import socket
+import webbrowser
+from pathlib import Path
+from threading import Thread
 from typing import Any
 
+import psutil
+import segno
+from tornado.ioloop import IOLoop, PeriodicCallback
 from traitlets.config import Config
 from voila.app import Voila
-from voila.tornado.handler import TornadoVoilaHandler
+from voila.voila_identity_provider import VoilaIdentityProvider
 
+from cardkit.core import folders
 from cardkit.core.errors import CardkitError
-from cardkit.hosting.notebooks import shipped, use_our_jupyter_files
+from cardkit.core.words import quoted
+from cardkit.hosting.gate import Gate, House, Kernels
+from cardkit.hosting.notebooks import served, shipped, use_our_jupyter_files
+from cardkit.rooms.store import Store
+from cardkit.rooms.visitor import HEADER
 
-LOOPBACK = "127.0.0.1"
+LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 USUAL_PORT = 8866
+TOKEN_LETTERS = 12
+HOUR_MS = 3_600_000
+# What a page needs of Voila's routes. The others list folders, serve files, or log people in.
+NEEDED = r"/api/kernels/|/voila/(templates|static|labextensions|api/themes|api/shutdown)/"
+
+
+class Tokens(VoilaIdentityProvider):  # type: ignore[misc]
+    def get_token(self, handler: Any) -> str:
+        """Children type it, so capitals and spaces do not matter."""
+        return "".join((super().get_token(handler) or "").lower().split())
 
 
 class Server(Voila):  # type: ignore[misc]
     def init_handlers(self) -> list[Any]:
-        lobby = {
-            "notebook_path": "lobby.ipynb",
+        page = {
             "template_paths": self.template_paths,
             "config": self.config,
             "voila_configuration": self.voila_configuration,
         }
-        return [("/", TornadoVoilaHandler, lobby), *super().init_handlers()]
+        return [
+            ("/(?:teacher)?", Gate, {**page, "notebook_path": "lobby.ipynb"}),
+            (f"/voila/render/({'|'.join(map(re.escape, served()))})", Gate, page),
+            *(route for route in super().init_handlers() if re.match(NEEDED, route[0])),
+        ]
+
+    @property
+    def display_url(self) -> str:
+        return f"http://{LOOPBACK}:{self.port}/"
 
 
-def _set_xsrf_cookie(request: Any, notebook: Any, cwd: str) -> None:
-    # Reading it sets the cookie, without which a closing tab cannot shut its kernel down.
-    _ = request.xsrf_token
+def lan_addresses() -> list[str]:
+    """This computer's addresses, with the likeliest for a classroom's Wi-Fi first."""
+    up, found = psutil.net_if_stats(), []
+    for name, addresses in psutil.net_if_addrs().items():
+        virtual = bool(re.match(r"docker|br-|veth|vmnet|vbox|virbr|u?tun|tail|zt|wg", name, re.I))
+        for given in (one.address for one in addresses if one.family == socket.AF_INET):
+            address = ipaddress.ip_address(given)
+            if name in up and up[name].isup and not (address.is_loopback or address.is_link_local):
+                found.append((virtual, not address.is_private, given))
+    return [address for *_, address in sorted(found)]
 
 
-def serve(port: int | None, open_browser: bool) -> None:
-    """Run until interrupted. With no port, take the first free one from 8866."""
-    if port is not None:
-        try:
-            socket.create_server((LOOPBACK, port)).close()
-        except OSError:
-            raise CardkitError(f"Port {port} is in use, or not allowed. Try another.") from None
-    use_our_jupyter_files()
-    config = {
+def _public(url: str) -> str:
+    if not re.fullmatch(r"https?://[\w.\-\[\]:]+/?", url):
+        raise CardkitError(
+            f"--url is an address with no path, like https://cards.example.org, not {quoted(url)}."
+        )
+    return url.rstrip("/") + "/"
+
+
+def _log_request(handler: Any) -> None:
+    """Tornado's own line would hold the token."""
+    if handler.get_status() >= 500:
+        logging.getLogger("cardkit").warning("%d %s", handler.get_status(), handler.request.path)
+
+
+def settings(port: int | None, lan: bool, url: str | None, store: Store, token: str) -> Config:
+    return Config({
         "Voila": {
-            "ip": LOOPBACK,
+            "ip": EVERYWHERE if lan else LOOPBACK,
             "port": port or USUAL_PORT,
             "port_retries": 0 if port else 50,
-            "open_browser": open_browser,
+            "open_browser": False,
+            "log_level": "ERROR",
             "root_dir": str(shipped()),
             # Voila would run a voila.py that happened to be in the working folder.
             "config_file_paths": [],
-            # Refuses other host names, so that a web page cannot reach us by DNS rebinding.
-            "tornado_settings": {"allow_remote_access": False},
+            "token": token,
+            "identity_provider_class": Tokens,
+            "cookie_secret": store.key("cookies").encode(),
+            "tornado_settings": {
+                "log_function": _log_request,
+                # With no token, other host names are refused, which stops DNS rebinding.
+                "allow_remote_access": bool(token),
+                "allow_origin": url.rstrip("/") if url else "",
+            },
         },
         "VoilaConfiguration": {
             "template": "cardkit",
             "allow_template_override": "NO",
             "allow_theme_override": "NO",
-            "prelaunch_hook": _set_xsrf_cookie,
+            "http_header_envs": [HEADER],
+            "multi_kernel_manager_class": Kernels,
             "file_allowlist": [],
-            "show_tracebacks": True,
+            "show_tracebacks": not token,
             "extension_allowlist": [
                 "@jupyter-widgets/jupyterlab-manager",
                 "@voila-dashboards/widgets-manager8",
@@ -65,7 +120,69 @@ def serve(port: int | None, open_browser: bool) -> None:
         },
         # For a tab that went without saying so. An open table pings, so it is never idle.
         "MappingKernelManager": {"cull_idle_timeout": 120, "cull_interval": 30},
-    }
-    server = Server(config=Config(config))
+        # A restarted kernel would have no table in it. The page reloads instead.
+        "KernelRestarter": {"restart_limit": 0},
+    })  # fmt: skip
+
+
+def serve(
+    port: int | None,
+    open_browser: bool,
+    lan: bool,
+    url: str | None,
+    data_dir: Path | None,
+    visitors: int,
+    new_keys: bool,
+) -> None:
+    """Run until interrupted. With no port, take the first free one from 8866."""
+    url = url and _public(url)
+    addresses = lan_addresses() if lan and not url else []
+    if lan and not (url or addresses):
+        raise CardkitError("This computer is on no network. Join the Wi-Fi, and try again.")
+    if port is not None:
+        try:
+            socket.create_server((LOOPBACK, port)).close()
+        except OSError:
+            raise CardkitError(f"Port {port} is in use, or not allowed. Try another.") from None
+    folder = (data_dir or folders.data_folder()).expanduser().resolve()
+    if folder.is_relative_to(shipped().resolve()):
+        raise CardkitError("The data cannot go among the notebooks that are served.")
+    os.environ[folders.VARIABLE] = str(folder)
+    store = Store()
+    if new_keys:
+        store.run("DELETE FROM keys")
+    store.expire()
+    token = store.key("token", TOKEN_LETTERS) if lan or url else ""
+    house = House(store.key("teacher"), token, visitors)
+    use_our_jupyter_files()
+    # Warnings would push the link and its QR code off the screen.
+    logging.getLogger("tornado").setLevel(logging.ERROR)
+    server = Server(config=settings(port, lan, url, store, token))
     server.initialize([])
+    server.tornado_settings["house"] = house
+
+    def announce() -> None:
+        links = [url] if url else [f"http://{address}:{server.port}/" for address in addresses]
+        links = [f"{link}?token={token}" for link in links]
+        house.link = next(iter(links), "")
+        own = url if url and not lan else server.display_url
+        _print_links(links or [own], bool(token), f"{own}teacher?key={house.teacher_key}")
+        PeriodicCallback(store.expire, HOUR_MS).start()
+        if open_browser:
+            first = f"{server.display_url}{'teacher' * lan}?key={house.teacher_key}"
+            Thread(target=webbrowser.open, args=(first,), daemon=True).start()
+
+    IOLoop.current().add_callback(announce)
     server.start()
+
+
+def _print_links(links: list[str], shared: bool, teacher: str) -> None:
+    print(f"\nThe teacher's page (keep this link to yourself): {teacher}")
+    if shared:
+        segno.make_qr(links[0]).terminal(compact=True)
+    print(f"{'Players open' if shared else 'Play at'}: {links[0]}")
+    for other in links[1:]:
+        print(
+            f"If they cannot reach that, start again with: --lan --url {other.partition('/?')[0]}"
+        )
+    print("Press Ctrl+C to stop. Games are saved as they go.", flush=True)

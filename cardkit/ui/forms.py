@@ -1,9 +1,11 @@
-"""The rules panel: a form made from a game's options, and the game that a filled one asks for."""
+"""Forms made from a game's options, and the game that a filled one asks for."""
 
+import base64
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from cardkit.bots import bot_names
+from cardkit.core import record, saving
 from cardkit.core.box import Box
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game, set_up
@@ -11,7 +13,19 @@ from cardkit.core.rules import Rules, make_rules, variant_help, variant_name, va
 from cardkit.core.words import quoted
 from cardkit.ui.sitting import Aids, Sitting
 
-Form = Mapping[str, str]
+Form = Mapping[str, Any]
+
+
+def typed_number(text: str) -> Any:
+    """A whole number, or else the text, for the message that will refuse it."""
+    digits = text.strip().replace(",", "")
+    return int(digits) if digits.isdecimal() and len(digits) < 40 else text
+
+
+def uploaded_game(form: Form, own: Sequence[type[Rules]]) -> Game:
+    if form["size"] > record.MAX_BYTES:
+        raise record.too_big()
+    return saving.from_bytes(base64.b64decode(form["data"]), own)
 
 
 def offered(box: Box, own: Sequence[type[Rules]]) -> list[type[Rules]]:

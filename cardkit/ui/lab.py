@@ -13,9 +13,10 @@ from cardkit.analysis.playtests import compare
 from cardkit.analysis.running import Watcher
 from cardkit.bots import bot_names
 from cardkit.core.box import BOXES, find_box
-from cardkit.core.errors import CardkitError, whole_number
+from cardkit.core.errors import CardkitError, unknown, whole_number
 from cardkit.core.game import Game, set_up
 from cardkit.core.rules import Rules
+from cardkit.rooms import limits
 from cardkit.ui import forms
 from cardkit.ui.markup import render, styles
 
@@ -59,8 +60,11 @@ def report_page(results: "Results") -> bytes:
 
 
 class Lab:
-    def __init__(self, changed: Callable[[], None], results: "Results | None" = None) -> None:
+    def __init__(
+        self, changed: Callable[[], None], results: "Results | None", rationed: bool
+    ) -> None:
         self.changed = changed
+        self.rationed = rationed  # a visitor to somebody else's computer gets a share of it
         self.editable = results is None
         self.results = results
         self.report = Markup() if results is None else report_markup(results, live=True)
@@ -74,17 +78,22 @@ class Lab:
         self.box = find_box(game)
         self.players = self.box.players[0]
         self.rules: dict[str, Rules] = dict.fromkeys(SIDES, self.box.rules())
-        self.bots = self.bots if self.bots in bot_names(self.box) else "greedy"
+        self.bots = self.bots if self.bots in self.offered_bots() else "greedy"
+
+    def offered_bots(self) -> list[str]:
+        return [bot for bot in bot_names(self.box) if bot != "search" or not self.rationed]
 
     def read(self, form: Mapping[str, str]) -> None:
         def number(name: str, what: str, low: int, high: int) -> int:
-            typed = form.get(name, "").strip().replace(",", "")
-            return whole_number(int(typed) if typed.isdecimal() else typed, what, low, high)
+            return whole_number(forms.typed_number(form.get(name, "")), what, low, high)
 
         players = self.box.players
         self.players = number("players", "Players", players[0], players[-1])
-        self.games = number("games", "The number of deals", 2, MAX_GAMES)
+        most = limits.PLAYTEST_DEALS if self.rationed else MAX_GAMES
+        self.games = number("games", "The number of deals", 2, most)
         self.seed = number("seed", "The seed", 0, 10**12)
+        if form["bots"] not in self.offered_bots():
+            raise unknown("bot", form["bots"], self.offered_bots())
         self.bots = form["bots"]
         for side in SIDES:
             own = {key[2:]: value for key, value in form.items() if key.startswith(f"{side}:")}
@@ -106,11 +115,13 @@ class Lab:
     def start(self) -> None:
         if self.watcher:
             return
-        drawn = 0.0
+        drawn, deadline = 0.0, time.monotonic() + limits.PLAYTEST_SECONDS
 
         def progress(done: int, total: int) -> None:
             nonlocal drawn
             self.done = done
+            if self.rationed and time.monotonic() > deadline:
+                self.cancel()
             if time.monotonic() - drawn > REDRAW_SECONDS:
                 drawn = time.monotonic()
                 self.changed()
@@ -122,7 +133,13 @@ class Lab:
 
     def _run(self, job: tuple[Any, ...], watcher: Watcher) -> None:
         try:
-            results = compare(*job, bots=self.bots, seed=self.seed, progress=watcher)
+            results = compare(
+                *job,
+                bots=self.bots,
+                seed=self.seed,
+                progress=watcher,
+                workers=1 if self.rationed else None,
+            )
             self.results, self.report = results, report_markup(results, live=True)
         except Exception as error:
             logging.getLogger("cardkit").exception("The playtest failed")
@@ -144,6 +161,6 @@ class Lab:
         return {
             "lab": self,
             "boxes": BOXES.values(),
-            "bots": bot_names(self.box),
+            "bots": self.offered_bots(),
             "variants": {side: forms.variants_of(self.box, self.rules[side], ()) for side in SIDES},
         }

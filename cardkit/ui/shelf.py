@@ -3,7 +3,6 @@
 The browser holds only a ticket: a record would show it every hidden card.
 """
 
-import os
 import re
 import secrets
 import time
@@ -11,8 +10,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from platformdirs import user_data_path
-
+from cardkit.core.folders import data_folder
 from cardkit.core.game import Game
 from cardkit.core.saving import Variants, load
 
@@ -21,8 +19,7 @@ KEEP_GAMES = 500
 
 
 def folder() -> Path:
-    chosen = os.environ.get("CARDKIT_DATA_DIR")
-    return (Path(chosen) if chosen else user_data_path("cardkit", appauthor=False)) / "tables"
+    return data_folder() / "tables"
 
 
 class Shelf:

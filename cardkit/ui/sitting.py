@@ -22,6 +22,7 @@ class Aids(NamedTuple):
 
     open_hands: bool = False
     arithmetic: bool = True
+    hints: bool = True
 
 
 class Sitting:
@@ -74,9 +75,14 @@ class Sitting:
         return self.game.current_player if self.next_human is None else None
 
     @property
+    def alone(self) -> bool:
+        """Whether one person has the screen to themselves."""
+        return len(self.humans) == 1
+
+    @property
     def viewer(self) -> int | None:
         """The seat whose hand is on the screen."""
-        if len(self.humans) == 1:
+        if self.alone:
             return self.humans[0]
         if self.aids.open_hands or not self.board.private(self.game.view()):
             return self.next_human
@@ -171,11 +177,15 @@ class Sitting:
             for fork in islice(self.game._history.forks(), BRANCHES_SHOWN)
         ]
 
+    def seen(self) -> tuple[Any, list[Any]]:
+        """The viewer's view, and their moves."""
+        seat = self.viewer
+        return self.game.view(seat), [] if seat is None else self.game.legal_moves(seat)
+
     def scene(self) -> dict[str, Any]:
         """What the felt is drawn from: the viewer's view, and other hands only if they are open."""
         game, seat = self.game, self.viewer
-        view = game.view(seat)
-        moves = [] if seat is None else game.legal_moves(seat)
+        view, moves = self.seen()
         shown = range(game.players) if self.aids.open_hands else ()
         return {
             "view": view,
@@ -186,7 +196,11 @@ class Sitting:
             "board": self.board,
             "hands": {other: game.view(other).hand for other in shown if other != seat},
             "my_turn": seat in view.to_move,
-            "alone": len(self.humans) == 1,
+            "alone": self.alone,
+            "hints": self.aids.hints,
+            "in_room": False,
+            "stopped": False,
+            "again": [("Play again", "again", ""), ("Same deal again", "again", "same")],
             "arithmetic": self.aids.arithmetic,
             "paused": self.paused,
             "curtain": self.curtain,

@@ -1,12 +1,15 @@
-"""The widget that carries a Screen to a browser, and taps back."""
+"""The widget that carries a page to a browser, and taps back."""
 
 import base64
 import itertools
 import logging
 import os
 import threading
+import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any
+from urllib.parse import parse_qsl
 
 import anywidget
 import traitlets
@@ -17,7 +20,8 @@ from cardkit.core.game import Game, checked_game
 from cardkit.core.words import quoted
 from cardkit.ui.boards import BOARDS
 from cardkit.ui.markup import STATIC, styles
-from cardkit.ui.screen import PACES, Screen, usual_seats
+from cardkit.ui.pages.base import PACES, GamePage, Page
+from cardkit.ui.pages.home import Home, usual_seats
 from cardkit.ui.sitting import Aids, Seats, Sitting
 
 if TYPE_CHECKING:
@@ -30,22 +34,31 @@ _tables_made = itertools.count()
 _artist = ThreadPoolExecutor(1, "cardkit-graph")
 # These mean something only in the position that was on the screen when they were sent.
 _PERISHABLE = ("tap", "move", "tick", "reveal", "carry_on", "again", "follow", "earlier")
+POLL_SECONDS = 0.1
+# A browser that is open pings far more often. Without one, a kernel must fall idle to be ended.
+HEARTBEAT_SECONDS = 15
 
 
 class Table(anywidget.AnyWidget):
     _esm = (STATIC / "table.js").read_text(encoding="utf-8")
-    _css = styles("theme", "page", "felt", "lab", *_board_styles)
+    _css = styles("theme", "page", "felt", "lab", "room", *_board_styles)
     _html = traitlets.Unicode().tag(sync=True)
     # Under Voila a reload starts a new kernel, which finds its game again by this name.
     _slot = traitlets.Unicode().tag(sync=True)
+    # Under `cardkit serve`, the page asks the server whether this kernel is still there.
+    _kernel = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, sitting: Sitting | None, pace: float) -> None:
         # JupyterLab delivers taps on another thread than the one that runs cells.
         self._lock = threading.RLock()
         self._acting = False
-        self._screen = Screen(sitting, pace, self._redraw)
+        self._revisions: Iterator[int] = itertools.count(1)
+        self._heard, self._follower = 0.0, threading.Thread()
+        self._screen = Home(self, sitting, pace)
+        self._page: Page = self._screen
         slot = f"table {next(_tables_made)}" if "VOILA_KERNEL_ID" in os.environ else ""
-        super().__init__(_html=self._screen.html(), _slot=slot)
+        kernel = os.environ.get("VOILA_KERNEL_ID", "") if self._screen.visitor else ""
+        super().__init__(_html=self._screen.html(), _slot=slot, _kernel=kernel)
         self.on_msg(self._receive)
 
     @property
@@ -56,7 +69,25 @@ class Table(anywidget.AnyWidget):
     def _redraw(self) -> None:
         with self._lock:
             if not self._acting:
-                self._html = self._screen.html()
+                self._html = self._page.html()
+
+    def _go(self, page: Page | None) -> None:
+        self._page = page or self._screen
+        self._page.moved_on()
+
+    def _follow(self) -> None:
+        while self._page.live and time.monotonic() - self._heard < HEARTBEAT_SECONDS:
+            try:
+                self._catch_up()
+            except Exception as error:
+                self.send({"error": _reported(error)})
+                return  # The next ping tries again.
+            time.sleep(POLL_SECONDS)
+
+    def _catch_up(self) -> None:
+        with self._lock:
+            if self._page.follow():
+                self._redraw()
 
     def _receive(self, widget: object, message: dict[str, Any], buffers: object) -> None:
         reply: dict[str, Any] = {"answers": message.get("do")}
@@ -66,28 +97,37 @@ class Table(anywidget.AnyWidget):
             except Exception as error:
                 # Voila shows nothing of an exception in a callback.
                 reply["error"] = _reported(error)
+            self._heard = time.monotonic()
+            if self._page.live and not self._follower.is_alive():
+                self._follower = threading.Thread(target=self._follow, daemon=True)
+                self._follower.start()
         self.send(reply)
 
     def _answer(self, message: dict[str, Any]) -> dict[str, Any]:
-        screen, action = self._screen, message["do"]
+        page, action = self._page, message["do"]
         if action == "download":
-            name, data = screen.download(str(message.get("arg", "")))
+            name, data = page.download(str(message.get("arg", "")))
             return {"name": name, "data": base64.b64encode(data).decode()}
-        if action == "draw":
-            sitting = screen.table
+        if action == "resend":
+            self.send_state("_html")
+        elif action == "draw" and isinstance(page, GamePage):
+            sitting = page.table
             drawing = sitting.board, sitting.game.view(), sitting.game.names, bool(message["dark"])
-            _artist.submit(self._draw, screen.revision, *drawing)
-        elif action != "ping" and not (
-            action in _PERISHABLE and message.get("revision") != screen.revision
-        ):
+            _artist.submit(self._draw, page.revision, *drawing)
+        elif action != "ping":
             self._acting = True
             try:
-                screen.act(action, str(message.get("arg", "")), message.get("form"))
+                if action in _PERISHABLE and message.get("revision", 0) < page.oldest_good:
+                    page.too_late()
+                elif action == "hello":
+                    self._screen.act("hello", form=message["form"])
+                else:
+                    page.act(action, str(message.get("arg", "")), message.get("form"))
             finally:
                 self._acting = False
                 self._redraw()
             if self._slot:
-                return {"memo": screen.keep()}
+                return {"memo": self._screen.keep()}
         return {}
 
     def _draw(self, revision: int, board: Any, view: Any, names: Any, dark: bool) -> None:
@@ -129,7 +169,11 @@ def table(
 
 def lobby() -> Table:
     """A table that starts with the choice of games."""
-    return Table(None, PACES["steady"])
+    made = Table(None, PACES["steady"])
+    # Voila passes the page's address on to its kernel.
+    made._screen.arrive(dict(parse_qsl(os.environ.get("QUERY_STRING", ""), keep_blank_values=True)))
+    made._redraw()
+    return made
 
 
 def lab() -> Table:
@@ -138,7 +182,7 @@ def lab() -> Table:
 
 
 def report_table(results: "Results | None") -> Table:
-    made = lobby()
+    made = Table(None, PACES["steady"])
     made._screen.has_lobby = False
     made._screen.open_lab(results)
     made._redraw()

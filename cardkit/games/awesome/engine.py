@@ -143,6 +143,12 @@ class Awesome(State[AwesomeRules, Move]):
     def refusal(self, move: Move, seat: int, names: Names) -> IllegalMove | None:
         return refusal(self, move, seat, names)
 
+    def story(self, move: Move) -> str:
+        return move.story
+
+    def retold(self, move: Move, story: str) -> Move:
+        return move._replace(story=story)
+
     def apply(self, move: Move, seat: int) -> None:
         self.turns += 1
         self.just_ended = ""

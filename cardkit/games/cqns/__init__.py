@@ -1,6 +1,7 @@
 """C-QNS: a game of laying numbers beside their neighbours."""
 
 from cardkit.core.box import Box
+from cardkit.core.words import cards_left
 from cardkit.games.cqns import metrics, words
 from cardkit.games.cqns.bot import GreedyCqns
 from cardkit.games.cqns.engine import Cqns
@@ -21,5 +22,6 @@ BOX = Box(
     how_to_play=words.how_to_play,
     metrics=metrics.METRICS,
     tally=metrics.tally,
+    standing=cards_left,
     search_iterations=300,
 )

@@ -1,6 +1,7 @@
 """Eins: a shedding game for the Absolute deck."""
 
 from cardkit.core.box import Box
+from cardkit.core.words import cards_left
 from cardkit.games.eins import metrics, words
 from cardkit.games.eins.bot import GreedyEins
 from cardkit.games.eins.engine import Eins
@@ -21,5 +22,6 @@ BOX = Box(
     how_to_play=words.how_to_play,
     metrics=metrics.METRICS,
     tally=metrics.tally,
+    standing=cards_left,
     search_iterations=300,
 )

@@ -39,6 +39,9 @@ class AwesomeBoard(Board):
     def pauses(self, view: AwesomeView) -> bool:
         return bool(view.just_ended)
 
+    def holds(self, view: AwesomeView, before: AwesomeView) -> bool:
+        return view.step == before.step == "submit" and view.awesome == before.awesome
+
     def private(self, view: AwesomeView) -> bool:
         return view.step in ("take", "switch", "submit")
 

@@ -59,6 +59,10 @@ class Board:
         """Whether everybody should see the template's interlude before play goes on."""
         return False
 
+    def holds(self, view: Any, before: Any) -> bool:
+        """Whether what was picked still makes sense, after a move from another device."""
+        return False
+
     def private(self, view: Any) -> bool:
         """Whether the template shows a hand now, so that a shared screen needs the curtain."""
         return True

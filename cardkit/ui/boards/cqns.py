@@ -59,6 +59,11 @@ class CqnsBoard(Board):
         if chair.view.seat not in chair.view.to_move or chair.view.claimant is not None:
             chair.check("pass")
 
+    def holds(self, view: CqnsView, before: CqnsView) -> bool:
+        # Somebody who is waiting can only be calling a mistake, which takes two taps.
+        waiting = view.seat not in before.to_move and view.calls == before.calls
+        return waiting and view.rules.honour and view.seat not in view.to_move
+
     def show(self, move: Move, view: CqnsView) -> None:
         self.hinted, self.clashes, self.suspect = move, (), None
         self.picked = sorted(view.hand).index(move.number) if move.verb == "place" else None

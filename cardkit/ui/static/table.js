@@ -75,6 +75,12 @@ function download(name, base64) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60000);
 }
 
+// The clipboard API needs HTTPS, which a school's network does not have.
+function copy(button) {
+  button.previousElementSibling.select();
+  if (document.execCommand("copy")) button.textContent = "Copied";
+}
+
 function render({ model, el }) {
   el.innerHTML = `<div class="ck" data-lm-suppress-shortcuts="true">
     <div class="ck-alarm" role="alert" hidden></div><div></div>
@@ -84,7 +90,7 @@ function render({ model, el }) {
   const find = (selector) => stage.querySelector(selector);
   const revision = () => Number(find(".ck-page").dataset.revision);
   const slot = model.get("_slot") && `${location.pathname} ${model.get("_slot")}`;
-  let timer, timerFor, silence, firstClickAt, drawnFor, drawing, sliding, slideTo;
+  let timer, timerFor, silence, firstClickAt, drawnFor, drawing, sliding, slideTo, shownAddress;
   let keyboard = false;
 
   function warn(kind, text) {
@@ -95,9 +101,25 @@ function render({ model, el }) {
     if (text && kind === "lost") find("dialog")?.close();
   }
 
+  function lost() {
+    const advice = slot ? "Tap here to reload: your game is saved." : "Is the kernel busy or stopped?";
+    warn("lost", `Connection lost. ${advice}`);
+  }
+
+  // A slow kernel is waited for. One that the server no longer has is replaced.
+  async function reloadIfGone() {
+    const kernel = model.get("_kernel");
+    const answer = kernel && (await fetch(`/api/kernels/${kernel}`).catch(() => null));
+    if (answer?.status === 404) location.reload();
+  }
+
+  function beat() {
+    if (document.hidden || !root.isConnected) return;
+    if (silence) reloadIfGone();
+    send("ping");
+  }
+
   function send(action, extra = {}) {
-    const advice = slot ? "Reload the page: your game is saved." : "Is the kernel busy or stopped?";
-    const lost = () => warn("lost", `Connection lost. ${advice}`);
     silence ??= setTimeout(lost, SILENCE);
     try {
       model.send({ do: action, revision: revision(), ...extra });
@@ -113,6 +135,7 @@ function render({ model, el }) {
       warn("", "");
       drawing = sliding = timerFor = null;
       paint();
+      send("resend");
     }
     if (reply.error) warn("error", `Something went wrong. ${reply.error} (Tap to hide.)`);
     if (reply.memo) {
@@ -171,6 +194,10 @@ function render({ model, el }) {
       // So that a phone's Back button leads to the lobby, and not out of the app.
       if (slot && !history.state?.playing) history.pushState({ playing: true }, "");
     }
+    // The address names the room, so that a reload comes back to it.
+    const address = page.dataset.address ?? "/";
+    if (address !== (shownAddress ?? "/")) history.replaceState(history.state, "", address);
+    shownAddress = address;
     const dialog = find("dialog");
     if (dialog && !dialog.open && dialog.isConnected) dialog.showModal();
     if (keyboard && wasOnFelt && !dialog) guideFocus(focused, page.dataset.revision !== shownRevision);
@@ -213,7 +240,10 @@ function render({ model, el }) {
     if (slot) document.documentElement.dataset.ckTheme = root.dataset.theme;
   }
 
-  alarm.addEventListener("click", () => alarm.dataset.kind === "error" && warn("", ""));
+  alarm.addEventListener("click", () => {
+    if (alarm.dataset.kind === "error") warn("", "");
+    else if (slot) location.reload();
+  });
 
   stage.addEventListener("click", (event) => {
     keyboard = event.detail === 0;
@@ -225,6 +255,8 @@ function render({ model, el }) {
     const target = event.target.closest("[data-do]:not(form, input)");
     if (!target || target.getAttribute("aria-disabled") === "true") return;
     const action = target.dataset.do;
+    if (target.dataset.sure && !confirm(target.dataset.sure)) return;
+    if (action === "copy") return copy(target);
     if (action === "theme") {
       const theme = root.dataset.theme === "dark" ? "light" : "dark";
       remember("localStorage", "theme", JSON.stringify(theme));
@@ -285,7 +317,8 @@ function render({ model, el }) {
 
   const themeWatcher = new MutationObserver(setTheme);
   themeWatcher.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
-  const pinger = setInterval(() => !document.hidden && root.isConnected && send("ping"), PING_EVERY);
+  const pinger = setInterval(beat, PING_EVERY);
+  document.addEventListener("visibilitychange", beat);
   model.on("change:_html", paint);
   model.on("msg:custom", receive);
   setTheme();
@@ -299,6 +332,7 @@ function render({ model, el }) {
   return () => {
     [timer, silence].forEach(clearTimeout);
     clearInterval(pinger);
+    document.removeEventListener("visibilitychange", beat);
     watcher.disconnect();
     themeWatcher.disconnect();
   };

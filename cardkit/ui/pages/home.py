@@ -1,22 +1,26 @@
-"""What is on the screen, and what each button does. Nothing here knows about widgets."""
+"""The first page: the lobby, a table at this screen, or the playtest lab."""
 
-import base64
 import json
 import threading
-from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
 from cardkit.core import record, saving
 from cardkit.core.box import BOXES
-from cardkit.core.errors import CardkitError, IllegalMove
+from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game, new_game
-from cardkit.core.rules import Rules
+from cardkit.rooms import doors, limits
+from cardkit.rooms.store import Store
+from cardkit.rooms.visitor import Visitor, current
 from cardkit.ui import forms
 from cardkit.ui.boards import board_for
-from cardkit.ui.boards.base import Editor
 from cardkit.ui.markup import render
+from cardkit.ui.pages.base import PACES, Form, GamePage, Window, pace_name
+from cardkit.ui.pages.room import RoomPage
+from cardkit.ui.pages.setup import usual_game
 from cardkit.ui.shelf import Shelf
 from cardkit.ui.sitting import Aids, Sitting
 
@@ -24,40 +28,25 @@ if TYPE_CHECKING:
     from cardkit.analysis.reports import Results
     from cardkit.ui.lab import Lab
 
-PACES = {"slow": 2.2, "steady": 1.1, "quick": 0.35}
-PANELS = ("help", "rules", "players", "file", "editor")
-LOG_LINES = 60
 EARLIER_GAMES = 5
-Form = Mapping[str, Any]
 
 
-class Screen:
-    """A table, or else the lobby or the lab. A button `data-do="x"` calls `do_x`."""
+class Home(GamePage):
+    panels = (*GamePage.panels, "file")
 
-    def __init__(self, sitting: Sitting | None, pace: float, changed: Callable[[], None]) -> None:
+    def __init__(self, window: Window, sitting: Sitting | None, pace: float) -> None:
+        super().__init__(window)
         self.has_lobby = sitting is None
+        self.visitor = current()
         self.lab: Lab | None = None
         self.in_lab = False
         self.pace = pace
-        self.changed = changed
-        self.own_variants: tuple[type[Rules], ...] = sitting.game.rules.variants if sitting else ()
-        self.sitting: Sitting | None = None
+        self.own_variants = sitting.game.rules.variants if sitting else ()
         self.earlier: list[Sitting] = []
         self.shelf = Shelf()
-        # Counts changes of the game, so that a tap meant for an older one can be dropped.
-        self.revision = 0
         self.unsaved = False
-        self.panel = ""
-        self.notice: dict[str, str] | None = None
-        self.warned: list[str] = []
         self.show_graph = True
         self.show(sitting)
-
-    @property
-    def table(self) -> Sitting:
-        if self.sitting is None:
-            raise CardkitError("Choose a game first.")
-        return self.sitting
 
     def show(self, sitting: Sitting | None) -> None:
         old = self.sitting
@@ -66,9 +55,9 @@ class Screen:
             if old.length or len(old.humans) > 1:
                 self.earlier.insert(0, old)
         self.sitting, self.panel = sitting, ""
-        self.editor: Editor | None = None
+        self.editor = None
         self.earlier = [other for other in self.earlier if other is not sitting][:EARLIER_GAMES]
-        self.revision += 1
+        self.moved_on()
         if sitting:
             sitting.game._watch(self._game_changed)
             sitting.game._seats = sitting.labels
@@ -77,30 +66,9 @@ class Screen:
 
     def _game_changed(self) -> None:
         self.table.refresh()
-        self.revision += 1
+        self.moved_on()
         self.unsaved, self.notice = True, None
-        self.changed()
-
-    def act(self, action: str, arg: str = "", form: Form | None = None) -> None:
-        if action != "tick":
-            self.notice = None
-        try:
-            getattr(self, f"do_{action}")(arg, form or {})
-        except IllegalMove as refusal:
-            self.tell("refusal", refusal.reason, refusal.rule, refusal.standing)
-        except CardkitError as error:
-            self.tell("refusal", str(error))
-
-    def tell(self, kind: str, text: str, rule: str = "", standing: str = "") -> None:
-        text = self.sitting.board.spell(text) if self.sitting else text
-        self.notice = {"kind": kind, "text": text, "rule": rule, "standing": standing}
-
-    def do_tap(self, arg: str, form: Form) -> None:
-        what, _, which = arg.partition(":")
-        self.table.board.tap(what, form.get("words", which), self.table.chair())
-
-    def do_move(self, move: str, form: Form) -> None:
-        self.table.chair().play(move)
+        self.window._redraw()
 
     def do_tick(self, arg: str, form: Form) -> None:
         try:
@@ -109,12 +77,6 @@ class Screen:
             # A bot that failed would fail again at every tick.
             self.table.live = False
             raise
-
-    def do_hint(self, arg: str, form: Form) -> None:
-        self.tell("hint", self.table.hint())
-
-    def do_carry_on(self, arg: str, form: Form) -> None:
-        self.table.paused = False
 
     def do_reveal(self, arg: str, form: Form) -> None:
         self.table.reveal()
@@ -143,42 +105,17 @@ class Screen:
     def do_rate(self, arg: str, form: Form) -> None:
         self.table.game.rate(int(form["stars"]), form["comment"])
 
-    def do_panel(self, arg: str, form: Form) -> None:
-        self.panel = arg if arg in PANELS else ""
-        if arg == "editor" and not self.editor and (editor := self.table.board.editor):
-            self.editor = editor(self.table.game)
-
-    def do_edit(self, arg: str, form: Form) -> None:
-        game = self.table.game
-        if self.editor and (options := self.editor.act(arg, form)):
-            self._deal(forms.dealt_again(game, game.rules.model_copy(update=options), False))
-
     def download(self, arg: str) -> tuple[str, bytes]:
         source, _, which = arg.partition(":")
         if source == "lab" and self.lab:
             return self.lab.download(which)
-        game = self.table.game
-        if source == "editor" and self.editor:
-            return self.editor.download(which)
-        if source == "board":
-            return self.table.board.download(which, game)
-        return f"{game.name}-game.json", saving.to_bytes(game)
-
-    def do_graph(self, arg: str, form: Form) -> None:
-        self.show_graph = not self.show_graph
+        if source:
+            return super().download(arg)
+        return f"{self.table.game.name}-game.json", saving.to_bytes(self.table.game)
 
     def do_again(self, arg: str, form: Form) -> None:
         game = self.table.game
-        self._deal(forms.dealt_again(game, game.rules, same_deal=arg == "same"))
-
-    def do_rules(self, arg: str, form: Form) -> None:
-        old = self.table.game
-        rules = forms.rules_from(form, old._box, old.rules, self.own_variants)
-        game = forms.dealt_again(old, rules, same_deal=arg == "same")
-        if game.warnings and game.warnings not in (self.warned, self.table.game.warnings):
-            self.warned = game.warnings
-            raise CardkitError(f"{game.warnings[0]} Tap the button again to play all the same.")
-        self._deal(game)
+        self.deal(forms.dealt_again(game, game.rules, same_deal=arg == "same"))
 
     def do_players(self, arg: str, form: Form) -> None:
         self.show(forms.seated_from(form, self.table))
@@ -197,10 +134,51 @@ class Screen:
         self.in_lab = self.in_lab and (self.sitting is not None or not self.has_lobby)
         self.show(None)
 
+    @cached_property
+    def store(self) -> Store:
+        return Store()
+
+    @property
+    def guest(self) -> Visitor:
+        if self.visitor is None:
+            raise CardkitError("Rooms need cardkit's own server. Run: cardkit serve")
+        return self.visitor
+
+    def arrive(self, asked: Mapping[str, str]) -> None:
+        """Open what the page's address asks for."""
+        if "room" in asked:
+            self.act("enter", form={"code": asked["room"]})
+        elif "class" in asked:
+            self.act("teach", asked["class"])
+
+    def do_host(self, name: str, form: Form) -> None:
+        """A room for this game, or with no name, under the rules that are on the table."""
+        old = None if name else self.table.game
+        game = forms.dealt_again(old, old.rules, False) if old else usual_game(name)
+        self.panel = ""
+        self.window._go(RoomPage(self.window, doors.open_room(self.store, self.guest, game), self))
+
+    def do_enter(self, code: str, form: Form) -> None:
+        room = doors.enter(self.store, self.guest, form.get("code", code))
+        self.window._go(RoomPage(self.window, room, self))
+
+    def do_teach(self, arg: str, form: Form) -> None:
+        from cardkit.ui.pages.teacher import TeacherPage
+
+        self.window._go(TeacherPage(self.window, self.store, self.guest, arg))
+
+    @property
+    def rationed(self) -> bool:
+        return self.visitor is not None and self.visitor.shared and not self.visitor.teacher
+
+    def _take_a_share(self) -> None:
+        if self.rationed:
+            self.store.spend((limits.PLAYTESTS, self.guest.device), (limits.PLAYTESTS_IN_ALL, ""))
+
     def open_lab(self, results: "Results | None" = None) -> "Lab":
         from cardkit.ui.lab import Lab
 
-        self.lab, self.in_lab = self.lab or Lab(self.changed, results), True
+        self.lab, self.in_lab = self.lab or Lab(self.window._redraw, results, self.rationed), True
         return self.lab
 
     def do_lab(self, arg: str, form: Form) -> None:
@@ -212,6 +190,7 @@ class Screen:
         elif action in ("run", "play") and not lab.watcher:
             lab.read(form)
             if action == "run":
+                self._take_a_share()
                 lab.start()
             else:
                 self.show(Sitting(game := lab.game(which), usual_seats(game)))
@@ -224,6 +203,7 @@ class Screen:
 
     def do_chances(self, arg: str, form: Form) -> None:
         sitting, revision, game = self.table, self.revision, self.table.game.copy()
+        self._take_a_share()
         sitting.chances = ""
 
         def draw() -> None:
@@ -236,7 +216,7 @@ class Screen:
             except Exception as error:
                 sitting.chances = None
                 self.tell("refusal", f"The chart could not be made: {error}")
-            self.changed()
+            self.window._redraw()
 
         threading.Thread(target=draw, daemon=True).start()
 
@@ -244,10 +224,7 @@ class Screen:
         self.show(self.earlier[int(arg)])
 
     def do_upload(self, arg: str, form: Form) -> None:
-        if form["size"] > record.MAX_BYTES:
-            raise record.too_big()
-        game = saving.from_bytes(base64.b64decode(form["data"]), self.own_variants)
-        self.show(self._seated(game))
+        self.show(self._seated(forms.uploaded_game(form, self.own_variants)))
 
     def do_hello(self, arg: str, form: Form) -> None:
         """A page has loaded. `tab` is the memo it left before a reload; `last`, any tab's."""
@@ -260,7 +237,7 @@ class Screen:
             self.show(self.earlier[0])
             self.unsaved = False
 
-    def _deal(self, game: Game) -> None:
+    def deal(self, game: Game) -> None:
         self.show(Sitting(game, self.table.seats, self.table.aids))
 
     def _seated(self, game: Game) -> Sitting:
@@ -294,39 +271,22 @@ class Screen:
             emblems = {
                 name: Markup(render(board_for(name).template, emblem=True)) for name in BOXES
             }
-            return render("lobby.html", boxes=BOXES.values(), emblems=emblems, **shared)
+            rooms = doors.rooms_of(self.store, self.guest)[:EARLIER_GAMES] if self.visitor else []
+            return render(
+                "lobby.html", boxes=BOXES.values(), emblems=emblems, rooms=rooms, **shared
+            )
         sitting, game = self.sitting, self.sitting.game
-        scene = sitting.scene() | {"notice": None if self.panel else self.notice}
-        steps, side = game._history.line, sitting.board.side
-        numbers = range(sitting.at, max(0, sitting.at - LOG_LINES), -1)
         return render(
             "table.html",
-            sitting=sitting,
-            box=game._box,
-            names=game.names,
-            felt=Markup(render(sitting.board.template, **scene, still=False, emblem=False)),
-            side=Markup(render(side, **scene, show_graph=self.show_graph) if side else ""),
-            said=f"{scene['last_move']} {scene['ending']}",
-            log=[(number, sitting.sentence(number), steps[number].note) for number in numbers],
-            note=game._history.now.note,
-            deal_note=steps[0].note,
             branches=sitting.branches(),
             rating=next(iter(game.ratings), None),
             over=game.is_over,
-            warnings=game.warnings,
-            rules=game.rules,
             wait=round(1000 * self.pace) if sitting.ticking and not self.panel else None,
-            panel=self._panel(sitting),
-            editor=self.editor,
-            limits=record,
-            **shared,
+            choices=forms.seat_choices(sitting),
+            pace=pace_name(self.pace),
+            **self.felt({number: step.note for number, step in enumerate(game._history.line)}),
+            **self.around() | shared,
         )
-
-    def _panel(self, sitting: Sitting) -> dict[str, Any]:
-        if self.panel in ("rules", "help"):
-            return forms.rules_panel(sitting, self.own_variants)
-        nearest = min(PACES, key=lambda name: abs(PACES[name] - self.pace))
-        return {"choices": forms.seat_choices(sitting), "paces": PACES, "pace": nearest}
 
 
 def usual_seats(game: Game) -> list[str]:

@@ -1,0 +1,132 @@
+"""People's games, measured as a playtest measures the bots'."""
+
+from array import array
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import pairwise
+from math import isfinite, nan
+from statistics import fmean
+from typing import Any
+
+import pandas as pd
+
+from cardkit.analysis import findings
+from cardkit.analysis.playtests import Bots, playtest
+from cardkit.analysis.reports import Report, Results
+from cardkit.analysis.simulate import Trial, row_of
+from cardkit.core.errors import CardkitError, whole_number
+from cardkit.core.game import Game
+from cardkit.core.record import FilePath
+from cardkit.core.rules import changes_of
+from cardkit.core.saving import load
+from cardkit.core.words import counted
+
+
+def minutes(game: Game) -> float | None:
+    """The time that a game's moves took. Pauses are left out."""
+    return sum(played.seconds or 0 for played in game.history) / 60 or None
+
+
+def stars(game: Game) -> float | None:
+    """The mean of a game's ratings, from 1 to 5."""
+    return fmean(rating["stars"] for rating in game.ratings) if game.ratings else None
+
+
+class Played(Report):
+    def __init__(self, trial: Trial, games: list[Game]) -> None:
+        trial = replace(trial, metrics={"minutes": minutes, "stars": stars}, skill=None)
+        rows = array("d", [value for game in games for value in _row(game)])
+        super().__init__(trial, 0, range(len(games)), rows, len(games))
+        self._games = games
+        self.games["seed"] = [game.seed for game in games]
+        self.findings = _of_people(self)
+
+    def replay(self, row: int) -> Game:
+        return self._games[whole_number(row, "The row", 0, len(self._games) - 1)].copy()
+
+
+class Review(Results):
+    """`people` and `bots` are reports, `summary` has both, and `notes` has what people wrote."""
+
+    def __init__(self, people: Played, bots: Report) -> None:
+        self.people, self.bots = people, bots
+        self._reports = {"people": people, "bots": bots}
+        self.summary = pd.concat({n: r.summary for n, r in self._reports.items()}, names=["who"])
+        written = [
+            (row, move, text)
+            for row, game in enumerate(people._games)
+            for move, text in _notes(game)
+        ]
+        self.notes = pd.DataFrame(written, columns=["game", "move", "text"]).astype(
+            {"move": "Int64"}
+        )
+        theirs, ours = people._estimates["turns"], bots._estimates["turns"]
+        apart = theirs.low > ours.high or theirs.high < ours.low
+        self.findings = [
+            *people.findings,
+            f"Their games took {_said(people, 'turns')} turns, and the bots' took "
+            f"{_said(bots, 'turns')}{'' if apart else ', which is no clear difference'}.",
+            f"The bots: {bots.findings[0]}",
+        ]
+
+
+def review(
+    records: Iterable[Game | FilePath], games: int = 1000, *, bots: Bots = "greedy", **run: Any
+) -> Review:
+    """People's games beside those of bots under the same rules. `run` is as for `playtest`."""
+    given = records if isinstance(records, Iterable) and not isinstance(records, str) else [records]
+    played = [one.copy() if isinstance(one, Game) else load(one) for one in given]
+    if not played:
+        raise CardkitError("Give a list of games, or of their files. This one is empty.")
+    first = played[0]
+    for number, game in enumerate(played, 1):
+        game.go_to(-1)
+        if (game.players, game.rules) != (first.players, first.rules):
+            raise CardkitError(
+                f"Game {number} is {_kind(game)}, but game 1 is {_kind(first)}. "
+                "Review one kind of game at a time."
+            )
+    options = {**dict(first.rules), "variants": first.rules.variants}
+    theirs = playtest(first.name, first.players, games, bots=bots, **run, **options)
+    return Review(Played(theirs._trial, played), theirs)
+
+
+def _kind(game: Game) -> str:
+    return f"{game._box.title} for {game.players} ({changes_of(game.rules) or 'usual rules'})"
+
+
+def _row(game: Game) -> list[float]:
+    counts, looks, next_look = [], [], game.players
+    for before, step in pairwise(game._history.line):
+        counts.append(len(before.state.legal_moves(step.seat)))
+        if step.state.turns >= next_look:
+            next_look += game.players
+            looks.append(step.state.standings())
+    own = (nan if value is None else value for value in (minutes(game), stars(game)))
+    state = game._state
+    return [*row_of(state, len(counts), counts, looks), *game._box.tally(state).values(), *own]
+
+
+def _notes(game: Game) -> list[tuple[int | None, str]]:
+    notes = [(number, step.note) for number, step in enumerate(game._history.line) if step.note]
+    return [*notes, *((None, rating["comment"]) for rating in game.ratings if rating["comment"])]
+
+
+def _said(report: Report, name: str) -> str:
+    return findings.span(report._estimates[name], report._metrics[name])
+
+
+def _of_people(report: Played) -> list[str]:
+    games = report._games
+    found = [f"People played {counted(len(games), 'game')} of {_kind(games[0])}. "
+             "Brackets hold 95% intervals, which are wide for a few games."]  # fmt: skip
+    if unfinished := sum(not game.is_over for game in games):
+        found.append(
+            f"{unfinished} of them did not finish. They count as cut off: their turns and minutes "
+            "so far are in the means, and they are left out of win shares."
+        )
+    if isfinite(report._estimates["minutes"].estimate):
+        found.append(f"A game took {_said(report, 'minutes')} minutes.")
+    if ratings := sum(len(game.ratings) for game in games):
+        found.append(f"From {counted(ratings, 'rating')}: {_said(report, 'stars')} stars of 5.")
+    return found

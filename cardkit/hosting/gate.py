@@ -1,0 +1,141 @@
+"""The pages' handler: who is asking, and whether there is room for them."""
+
+import asyncio
+import hashlib
+import json
+import re
+import secrets
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import urlencode
+
+from jupyter_server.auth.decorator import allow_unauthenticated
+from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
+from voila.tornado.handler import TornadoVoilaHandler
+
+from cardkit.rooms import limits
+from cardkit.rooms.visitor import HEADER, VARIABLE, Visitor
+from cardkit.ui.markup import render
+
+DEVICE_COOKIE, TEACHER_COOKIE = "cardkit-device", "cardkit-teacher"
+COOKIE_DAYS = 90
+# When a whole class arrives at once, the first get their page soon instead of all late.
+STARTING_AT_ONCE = 4
+
+
+@dataclass
+class House:
+    """What all of one server's pages share."""
+
+    teacher_key: str
+    token: str  # empty when only this computer can reach the server
+    most_visitors: int
+    link: str = ""
+    arriving: int = 0
+    queue: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(STARTING_AT_ONCE))
+
+
+class Kernels(AsyncMappingKernelManager):
+    """Knows whose each kernel is."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)  # type: ignore[no-untyped-call]
+        self.devices: dict[str, str] = {}
+
+    async def start_kernel(self, **how: Any) -> str:  # type: ignore[override]
+        kernel: str = await super().start_kernel(**how)
+        self.devices = {known: device for known, device in self.devices.items() if known in self}
+        self.devices[kernel] = json.loads(how["env"][VARIABLE])[0]
+        return kernel
+
+    def of(self, device: str) -> list[str]:
+        """The oldest first."""
+        return [known for known, owner in self.devices.items() if owner == device and known in self]
+
+
+class Gate(TornadoVoilaHandler):  # type: ignore[misc]
+    @property
+    def house(self) -> House:
+        house: House = self.settings["house"]
+        return house
+
+    @allow_unauthenticated  # It checks for itself, to answer in words that a child can act on.
+    async def get(self, path: str | None = None) -> None:
+        self.set_header("Referrer-Policy", "no-referrer")
+        self.set_header("Cache-Control", "no-store")
+        if self._is_key(self.get_argument("key", "")):
+            return self._welcome_teacher()
+        teacher = self._is_key(self.get_cookie(TEACHER_COOKIE, ""))
+        if not self.current_user:
+            return self._turn_away(403, "token")
+        if self.request.path == "/teacher":
+            if not teacher:
+                return self._turn_away(403, "teacher")
+            self.request.query = urlencode({"class": self.get_argument("class", "")})
+        link = self.house.link or f"http://{self.request.host}/"
+        visitor = Visitor(
+            self._device(), self.request.remote_ip, teacher, link, bool(self.house.token)
+        )
+        # Voila hands this header to the kernel. Whatever the browser sent under its name is lost.
+        self.request.headers[HEADER] = json.dumps(visitor)
+        if not await self._make_room(visitor):
+            self.set_header("Retry-After", "30")
+            return self._turn_away(503, "full")
+        self.house.arriving += 1
+        waiting = True
+        try:
+            async with self.house.queue:
+                # Reading it sets the cookie, without which a closing tab cannot end its kernel.
+                _ = self.xsrf_token
+                async for html in self.get_generator(path=path):
+                    # By the first piece of the page, its kernel is counted.
+                    self.house.arriving, waiting = self.house.arriving - waiting, False
+                    self.write(html)
+                    self.flush()
+        finally:
+            self.house.arriving -= waiting
+
+    def _is_key(self, given: str) -> bool:
+        return secrets.compare_digest(given.encode(), self.house.teacher_key.encode())
+
+    def _keep(self, name: str, value: str) -> None:
+        secure = self.house.link.startswith("https:")
+        self.set_cookie(name, value, expires_days=COOKIE_DAYS, httponly=True, samesite="Lax",
+                        secure=secure)  # fmt: skip
+
+    def _welcome_teacher(self) -> None:
+        """The key moves into a cookie, so that a projector does not show it."""
+        self._keep(TEACHER_COOKIE, self.house.teacher_key)
+        provider = self.identity_provider
+        provider.set_login_cookie(self, provider.generate_anonymous_user(self))
+        self.redirect("/teacher" if self.request.path == "/teacher" else "/")
+
+    def _device(self) -> str:
+        secret = self.get_cookie(DEVICE_COOKIE, "")
+        if not re.fullmatch(r"[0-9a-f]{32}", secret):
+            secret = secrets.token_hex(16)
+        self._keep(DEVICE_COOKIE, secret)
+        return hashlib.sha256(secret.encode()).hexdigest()[:32]
+
+    async def _make_room(self, visitor: Visitor) -> bool:
+        kernels: Kernels = self.kernel_manager
+
+        def full() -> bool:
+            return len(kernels) + self.house.arriving >= self.house.most_visitors
+
+        # A phone that slept never said goodbye, so its old kernel makes way for its new one.
+        own = kernels.of(visitor.device)
+        if own and (len(own) >= limits.TABS_PER_DEVICE or (full() and not visitor.teacher)):
+            del kernels.devices[own[0]]
+            self.house.arriving += 1
+            try:
+                await kernels.shutdown_kernel(own[0], now=True)  # type: ignore[no-untyped-call]
+            finally:
+                self.house.arriving -= 1
+            return True
+        return visitor.teacher or not full()
+
+    def _turn_away(self, status: int, why: str) -> None:
+        self.set_status(status)
+        asked = {name: self.get_argument(name, "") for name in ("room", "token")}
+        self.finish(render("gate.html", why=why, most=self.house.most_visitors, **asked))

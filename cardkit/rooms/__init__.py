@@ -1,0 +1,1 @@
+"""Rooms: games that several kernels follow through one move log."""

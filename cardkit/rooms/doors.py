@@ -1,0 +1,69 @@
+"""Opening a room, and finding one by its code."""
+
+import re
+import time
+
+from cardkit.core.errors import CardkitError
+from cardkit.core.game import Game
+from cardkit.core.words import quoted
+from cardkit.rooms import limits, log
+from cardkit.rooms.room import Room
+from cardkit.rooms.roster import Roster
+from cardkit.rooms.store import Store, random_letters
+from cardkit.rooms.visitor import Visitor
+
+CODE_LENGTH = 5
+
+
+def open_room(store: Store, visitor: Visitor, game: Game) -> Room:
+    with store.writing():
+        if not visitor.teacher:
+            store.spend((limits.NEW_ROOMS, visitor.device))
+        code = add_room(store, game, Roster(host=visitor.device))
+    room = Room(store, code, visitor)
+    room.check_in()
+    return room
+
+
+def add_room(store: Store, game: Game, roster: Roster, of_class: int | None = None) -> str:
+    sql = "SELECT count(*) FROM rooms WHERE (class IS NULL) = ?"
+    if store.value(sql, of_class is None) >= limits.ROOMS:
+        advice = "Delete an old class." if of_class else "Join one, or ask the teacher for a table."
+        raise CardkitError(f"This server is full: it has {limits.ROOMS} rooms. {advice}")
+    while _exists(store, code := random_letters(CODE_LENGTH)):
+        pass
+    row = code, of_class, roster.model_dump_json(), time.time()
+    store.run("INSERT INTO rooms (code, class, roster, touched) VALUES (?, ?, ?, ?)", *row)
+    log.add_deal(store, code, game)
+    return code
+
+
+def enter(store: Store, visitor: Visitor, typed: str) -> Room:
+    """The room with this code, however it is spaced or cased."""
+    code = re.sub(r"[\W_]", "", typed[:100]).upper()
+    if not code:
+        raise CardkitError(f"Type the room's code first: it has {CODE_LENGTH} letters.")
+    tries = (limits.WRONG_CODES, visitor.device), (limits.WRONG_CODES_NEARBY, visitor.address)
+    if not visitor.teacher and code not in rooms_of(store, visitor):
+        # A right code is refused too, or guessing would go on as before.
+        for rate, who in tries:
+            store.check_rate(rate, who)
+    if not _exists(store, code):
+        if not visitor.teacher:
+            store.spend(*tries)
+        raise CardkitError(
+            f"There is no room {quoted(code)}. Check the code: it has {CODE_LENGTH} letters."
+        )
+    return Room(store, code, visitor)
+
+
+def rooms_of(store: Store, visitor: Visitor) -> list[str]:
+    """Where this device has a place, the latest first."""
+    sql = "SELECT code, roster FROM presence JOIN rooms ON code = room WHERE device = ?"
+    rosters = store.run(f"{sql} ORDER BY seen DESC", visitor.device)
+    found = ((code, Roster.model_validate_json(roster)) for code, roster in rosters)
+    return [code for code, r in found if r.on(visitor.device) or r.host == visitor.device]
+
+
+def _exists(store: Store, code: str) -> bool:
+    return bool(store.value("SELECT 1 FROM rooms WHERE code = ?", code))

@@ -1,0 +1,32 @@
+"""How much a server takes. docs/limits.md lists these."""
+
+from typing import NamedTuple
+
+
+class Rate(NamedTuple):
+    """So many tries in so many minutes."""
+
+    name: str
+    tries: int
+    minutes: int
+
+
+VISITORS = 60
+TABS_PER_DEVICE = 8
+ROOMS = 200  # of visitors, and as many again in classes
+TABLES_PER_CLASS = 20
+PEOPLE_PER_ROOM = 40  # counting watchers, and those who have left
+GAMES_PER_ROOM = 50
+NOTE_LENGTH = 300  # so that six of them, with names, fit one note of a record
+NOTES_PER_GAME = 300
+ROOM_DAYS = 7
+CLASS_DAYS = 30
+PLAYTEST_DEALS = 2_000
+PLAYTEST_SECONDS = 20
+
+NEW_ROOMS = Rate("new rooms", 10, 60)
+WRONG_CODES = Rate("wrong codes", 10, 5)
+# A device can forget its cookie, but a whole class may share an address.
+WRONG_CODES_NEARBY = Rate("wrong codes from this network", 100, 5)
+PLAYTESTS = Rate("playtests", 5, 10)
+PLAYTESTS_IN_ALL = Rate("playtests on this server", 15, 10)

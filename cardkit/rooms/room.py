@@ -1,0 +1,276 @@
+"""A room as one visitor's kernel follows it, and all that a player can do there."""
+
+import json
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from cardkit.bots import bot_move, find_bot
+from cardkit.core.errors import CardkitError, IllegalMove, short_text, whole_number
+from cardkit.core.game import Game, set_up
+from cardkit.rooms import limits, log
+from cardkit.rooms.log import Deal
+from cardkit.rooms.roster import Person, Roster
+from cardkit.rooms.store import Store
+from cardkit.rooms.visitor import Visitor
+
+CHECK_IN_SECONDS = 5
+AWAY_SECONDS = 20
+HOST_GONE_SECONDS = 120
+# Each watcher gives those before it this long to move a bot, so that one of them does the work.
+TURN_TO_HELP = 0.4
+TOO_LATE = "The game moved on before that tap arrived, so nothing was done. Have another look."
+
+
+class RoomGone(CardkitError):
+    """It was deleted, or this device was removed from it."""
+
+
+class Moment(NamedTuple):
+    """How far a game had come when somebody looked at it."""
+
+    deal: int
+    rewrites: int
+    moves: int
+
+
+class Room:
+    roster: Roster
+    deal: Deal
+    game: Game
+
+    def __init__(self, store: Store, code: str, visitor: Visitor) -> None:
+        self.store, self.code, self.visitor = store, code, visitor
+        self.seen: dict[str, float] = {}
+        self.moment = Moment(-1, 0, 0)
+        self._version, self._checked_in = -1, 0.0
+        self.follow()
+
+    def follow(self) -> bool:
+        """Catch up with the database. Returns whether anything had changed."""
+        store = self.store
+        if store.value("SELECT version FROM rooms WHERE code = ?", self.code) == self._version:
+            return False
+        with store.reading():
+            rows = store.run("SELECT version, roster, class FROM rooms WHERE code = ?", self.code)
+            if not rows:
+                raise RoomGone("That room has been closed.")
+            version, roster, self.of_class = rows[0]
+            self.roster = Roster.model_validate_json(roster)
+            if self.roster.has_removed(self.visitor.device) and not self.visitor.teacher:
+                raise RoomGone("You were removed from that room.")
+            (self.deal,) = log.deals(store, self.code, limit=1)
+            if self.moment[:2] == (self.deal.id, self.deal.rewrites):
+                log.catch_up(store, self.deal, self.game)
+            else:
+                self.game = log.replayed(store, self.deal)
+        self.game._names = self.roster.names(self.deal.people)
+        self.moment = Moment(self.deal.id, self.deal.rewrites, self.game._history.at)
+        self._version = version
+        return True
+
+    @contextmanager
+    def changing(self) -> Iterator[Roster]:
+        """Change the room as it is now, with nobody else in between."""
+        self.follow()  # First without the lock, so that it is held briefly.
+        try:
+            with self.store.writing():
+                self.follow()
+                yield self.roster
+                self._save()
+        finally:
+            self._version = -1
+        self.follow()
+
+    def _save(self) -> None:
+        (deal,), roster = log.deals(self.store, self.code, limit=1), self.roster
+        if not deal.ended:
+            waiting = deal.stage == "waiting"
+            if waiting:
+                roster.seat_everyone(len(deal.people))
+            sitters = [
+                person.id if (person := roster.at(seat)) else None if waiting else before
+                for seat, before in enumerate(deal.people)
+            ]
+            if sitters != deal.people:
+                self.store.run("UPDATE deals SET people = ? WHERE id = ?",
+                               json.dumps(sitters), deal.id)  # fmt: skip
+        sql = "UPDATE rooms SET roster = ?, version = version + 1, touched = ? WHERE code = ?"
+        self.store.run(sql, roster.model_dump_json(), time.time(), self.code)
+
+    @property
+    def me(self) -> Person | None:
+        return self.roster.on(self.visitor.device)
+
+    @property
+    def seat(self) -> int | None:
+        return self.me.seat if self.me else None
+
+    @property
+    def hosting(self) -> bool:
+        return self.visitor.teacher or self.roster.host == self.visitor.device
+
+    def check_in(self) -> bool:
+        """Say that this device is here, now and then. Returns whether it was time to."""
+        if abs(time.time() - self._checked_in) < CHECK_IN_SECONDS:
+            return False
+        self._checked_in = time.time()
+        if self.me or self.roster.host == self.visitor.device:
+            sql = "REPLACE INTO presence SELECT code, ?, ? FROM rooms WHERE code = ?"
+            self.store.run(sql, self.visitor.device, time.time(), self.code)
+        self._look_round()
+        return True
+
+    def _look_round(self) -> None:
+        self.seen = dict(
+            self.store.run("SELECT device, seen FROM presence WHERE room = ?", self.code)
+        )
+
+    def away(self, device: str, seconds: float = AWAY_SECONDS) -> bool:
+        if device not in self.seen:
+            self._look_round()
+        return device != self.visitor.device and time.time() - self.seen.get(device, 0) > seconds
+
+    @property
+    def host_gone(self) -> bool:
+        return bool(self.roster.host) and self.away(self.roster.host, HOST_GONE_SECONDS)
+
+    def join(self, name: str) -> None:
+        """A free seat is taken before a game. Once cards are dealt, only the host gives one."""
+        with self.changing() as roster:
+            if not self.me:
+                person = roster.add(self.visitor.device, name)
+                if self.deal.stage == "playing":
+                    roster.tell("{} has come in, and is watching.", person)
+            self._checked_in = 0
+            self.check_in()
+
+    def leave(self) -> None:
+        with self.changing() as roster:
+            if me := self.me:
+                if me.seat is not None and self.deal.stage == "playing":
+                    roster.tell("{} has left, and a bot plays on.", me)
+                roster.drop(me)
+
+    def stand_in(self, number: int, wanted: bool) -> None:
+        """Let a bot play for somebody, or give them their seat back."""
+        with self.changing() as roster:
+            person = roster.person(number)
+            self._look_round()
+            may_ask = wanted and self.seat is not None and self.away(person.device)
+            if not (self.hosting or person is self.me or may_ask):
+                raise CardkitError(f"{person.name} is here, so only the host can do that.")
+            if person.seat is not None and person.stand_in != wanted:
+                person.stand_in = wanted
+                roster.tell("A bot is playing for {}." if wanted else "{} is back.", person)
+
+    def become_host(self) -> None:
+        with self.changing() as roster:
+            self._look_round()
+            if not (self.me and self.host_gone):
+                raise CardkitError("The host is still here.")
+            roster.host = self.me.device
+            roster.tell("{} is the host now.", self.me)
+
+    def play_again(self, after: int) -> None:
+        """`after` is the deal that was on the screen, so two people's taps deal once."""
+        with self.changing() as roster:
+            if not self.hosting and (self.seat is None or roster.closed):
+                raise CardkitError("Only the host can start another game now.")
+            if self.deal.id == after and self.deal.ended:
+                old = self.game
+                self.next_deal(set_up(old._box, old.rules, old.players, None, None, None))
+                self.begin()
+
+    def next_deal(self, game: Game) -> None:
+        if sum(deal.ended for deal in log.deals(self.store, self.code)) >= limits.GAMES_PER_ROOM:
+            raise CardkitError(f"A room holds {limits.GAMES_PER_ROOM} games. Open a new one.")
+        log.add_deal(self.store, self.code, game)
+        self.roster.seat_everyone(game.players)
+
+    def begin(self) -> None:
+        log.set_stage(self.store, log.deals(self.store, self.code, limit=1)[0], "playing")
+        self.roster.closed = False
+
+    def playing_seat(self) -> int:
+        """This visitor's seat, if they may move at all."""
+        if self.deal.stage != "playing":
+            raise IllegalMove(
+                "This game is over." if self.deal.ended else "The game has not begun."
+            )
+        if self.roster.paused:
+            raise IllegalMove("The game is paused.")
+        if (seat := self.seat) is None:
+            raise IllegalMove("You are watching this game. The host can give you a seat.")
+        if self.roster.bot_plays(seat):
+            raise IllegalMove("A bot is playing for you. Take your seat back first.")
+        return seat
+
+    def play(self, move: object, seen: Moment) -> None:
+        """Make a move that was chosen at `seen`: once, or not at all."""
+        with self.changing():
+            seat = self.playing_seat()
+            if seen != self.moment and not self._still_meant(move, seat, seen):
+                raise IllegalMove(TOO_LATE)
+            log.append(self.store, self.deal, self.game, move, seat, by_person=True)
+
+    def _still_meant(self, move: object, seat: int, seen: Moment) -> bool:
+        """Others may move meanwhile, if they had no need to wait for this seat, nor it for them."""
+        if seen[:2] != self.moment[:2]:
+            return False
+        state, since = self.game._state, self.game._history.line[seen.moves :]
+        if any(step.seat == seat or state.interrupts(step.move) for step in since[1:]):
+            return False
+        waited_for = all(seat in step.state.to_move() for step in since)
+        return waited_for or state.interrupts(state.parse(str(move)))
+
+    def move_bot(self) -> bool:
+        """Make a bot's move if one is due. Any kernel may, and the first to write it wins."""
+        roster, seen = self.roster, self.moment
+        seat = next((seat for seat in self.game.to_move if roster.bot_plays(seat)), None)
+        if seat is None or self.deal.stage != "playing" or roster.paused:
+            return False
+        before_me = roster.present[: roster.present.index(self.me) if self.me else None]
+        patience = TURN_TO_HELP * sum(not self.away(person.device) for person in before_me)
+        if abs(time.time() - self.deal.moved) < roster.pace + patience:
+            return False
+        move = bot_move(self.game, find_bot(roster.bot, self.game._box), seat)
+        with self.changing() as now:
+            wanted = now.bot_plays(seat) and not now.paused and self.deal.stage == "playing"
+            if wanted and self.moment == seen:
+                log.append(self.store, self.deal, self.game, move, seat, by_person=False)
+        return True
+
+    def _my_seat(self) -> int:
+        if self.seat is None or self.deal.stage == "waiting":
+            raise CardkitError("Only the players of a game can do that.")
+        return self.seat
+
+    def note(self, number: int, text: str) -> None:
+        """It goes into the record. Other players are not shown it, as it may name a card."""
+        text = short_text(text, "A note", limits.NOTE_LENGTH)
+        with self.changing():
+            key = self.deal.id, min(max(number, 0), self.moment.moves), self._my_seat()
+            self.store.run("DELETE FROM notes WHERE deal = ? AND number = ? AND seat = ?", *key)
+            count = self.store.value("SELECT count(*) FROM notes WHERE deal = ?", self.deal.id)
+            if text and count >= limits.NOTES_PER_GAME:
+                raise CardkitError(f"A game holds {limits.NOTES_PER_GAME} notes at most.")
+            if text:
+                self.store.run("INSERT INTO notes VALUES (?, ?, ?, ?)", *key, text)
+
+    def rate(self, stars: int, comment: str) -> None:
+        rating = whole_number(stars, "A rating", 1, 5)
+        comment = short_text(comment, "A comment", limits.NOTE_LENGTH)
+        with self.changing():
+            row = self.deal.id, self._my_seat(), rating, comment
+            self.store.run("REPLACE INTO ratings VALUES (?, ?, ?, ?)", *row)
+
+    def my_notes(self) -> dict[int, str]:
+        sql = "SELECT number, text FROM notes WHERE deal = ? AND seat = ?"
+        return dict(self.store.run(sql, self.deal.id, self.seat))
+
+    def my_rating(self) -> dict[str, object] | None:
+        sql = "SELECT stars, comment FROM ratings WHERE deal = ? AND seat = ?"
+        rows = self.store.run(sql, self.deal.id, self.seat)
+        return {"stars": rows[0][0], "comment": rows[0][1]} if rows else None

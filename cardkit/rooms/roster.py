@@ -1,0 +1,139 @@
+"""Who is in a room, where they sit, and what they have all been told."""
+
+import re
+import time
+from collections.abc import Sequence
+
+from pydantic import Field
+
+from cardkit.core.errors import CardkitError
+from cardkit.core.game import checked_names
+from cardkit.core.record import Part
+from cardkit.core.words import quoted
+from cardkit.rooms import limits
+
+NEWS_KEPT = 20
+
+
+class Person(Part):
+    id: int
+    device: str
+    name: str
+    seat: int | None = None
+    stand_in: bool = False  # a bot plays the seat until they take it back
+    left: bool = False
+    removed: bool = False
+
+
+class News(Part):
+    """`text` has a {} for each of `who`, so that a name that is changed is changed here too."""
+
+    text: str
+    who: list[int]
+    at: float
+
+
+class Roster(Part):
+    host: str = ""  # a device; empty at a class's table, which the teacher hosts
+    people: list[Person] = Field(default_factory=list)
+    news: list[News] = Field(default_factory=list)
+    bot: str = "greedy"
+    pace: float = 1.1
+    hints: bool = True
+    arithmetic: bool = True
+    paused: bool = False
+    closed: bool = False  # after the bell, only the teacher deals again
+
+    @property
+    def present(self) -> list[Person]:
+        return [person for person in self.people if not person.left]
+
+    def on(self, device: str) -> Person | None:
+        return next((person for person in self.present if person.device == device), None)
+
+    def at(self, seat: int) -> Person | None:
+        return next((person for person in self.present if person.seat == seat), None)
+
+    def person(self, number: int) -> Person:
+        for person in self.present:
+            if person.id == number:
+                return person
+        raise CardkitError("That person is no longer in this room.")
+
+    def bot_plays(self, seat: int) -> bool:
+        person = self.at(seat)
+        return person is None or person.stand_in
+
+    def has_removed(self, device: str) -> bool:
+        return any(person.removed and person.device == device for person in self.people)
+
+    def free_name(self, typed: str, owner: Person | None = None) -> str:
+        if isinstance(typed, str) and not typed.strip():
+            raise CardkitError("Type a name first. A first name or a nickname will do.")
+        (name,) = checked_names([typed], 1)
+        if re.fullmatch(r"(bot|player) \d", name, re.I):
+            raise CardkitError(f"{quoted(name)} is kept for the bots. Choose another name.")
+        if any(p.name.casefold() == name.casefold() and p is not owner for p in self.present):
+            raise CardkitError(
+                f"Somebody here is called {name} already. Add an initial. If that is you, on "
+                "another device, add a 2 and ask the host to hand you your seat."
+            )
+        return name
+
+    def add(self, device: str, typed: str) -> Person:
+        name = self.free_name(typed)
+        # Coming and going must not use the room up.
+        for person in self.people:
+            if (person.device, person.name) == (device, name):
+                person.left = False
+                return person
+        if len(self.people) >= limits.PEOPLE_PER_ROOM:
+            raise CardkitError(f"This room is full: {limits.PEOPLE_PER_ROOM} people is the limit.")
+        self.people.append(Person(id=len(self.people), device=device, name=name))
+        return self.people[-1]
+
+    def drop(self, person: Person) -> None:
+        person.left, person.seat, person.stand_in = True, None, False
+        if person.device == self.host and self.present:
+            self.host = self.present[0].device
+            self.tell("{} is the host now.", self.present[0])
+
+    def seat_everyone(self, seats: int) -> None:
+        """Between games: those without a seat get a free one, in the order that they came."""
+        for person in self.present:
+            if person.seat is not None and person.seat >= seats:
+                person.seat = None
+        free = [seat for seat in range(seats) if not self.at(seat)]
+        for person, seat in zip([p for p in self.present if p.seat is None], free, strict=False):
+            person.seat = seat
+
+    def hand_over(self, seat: int, person: Person) -> None:
+        if person.seat is not None:
+            raise CardkitError(f"{person.name} has a seat already.")
+        if old := self.at(seat):
+            # "Ana 2" is Ana on another device.
+            if re.fullmatch(rf"{re.escape(old.name)} ?\d", person.name, re.I):
+                self.host = person.device if self.host == old.device else self.host
+                old.device, old.stand_in, person.left = person.device, False, True
+                self.tell("{}'s seat was handed to another device.", old)
+                return
+            old.seat, old.stand_in = None, False
+        person.seat = seat
+        self.tell(f"Seat {seat + 1} was handed to {{}}.", person)
+
+    def tell(self, text: str, *who: Person) -> None:
+        news = News(text=text, who=[person.id for person in who], at=time.time())
+        self.news = [*self.news, news][-NEWS_KEPT:]
+
+    def said(self, news: News) -> str:
+        people = [self.people[number] for number in news.who]
+        return news.text.format(*("Somebody" if p.removed else p.name for p in people))
+
+    def names(self, sitters: Sequence[int | None]) -> tuple[str, ...]:
+        """For a game in which these people sat."""
+        names: list[str] = []
+        for seat, number in enumerate(sitters):
+            person = None if number is None else self.people[number]
+            name = person.name if person and not person.removed else f"Bot {seat + 1}"
+            names.append(f"Player {seat + 1}" if name in names else name)
+        return tuple(names)

@@ -1,0 +1,127 @@
+"""The database that all kernels of one server share."""
+
+import secrets
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from math import ceil
+from pathlib import Path
+from typing import Any
+
+from cardkit.core.errors import CardkitError
+from cardkit.core.folders import data_folder
+from cardkit.core.words import counted
+from cardkit.rooms import limits
+from cardkit.rooms.limits import Rate
+
+VERSION = 1
+FILE = "rooms.sqlite3"
+# No vowels, so a code spells no word.
+LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
+
+
+class Store:
+    """One connection. Its owner sees to it that one thread uses it at a time."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        path = (folder or data_folder()) / FILE
+        try:
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not path.exists():
+                path.touch(mode=0o600)
+            self._db = sqlite3.connect(path, 20, isolation_level=None, check_same_thread=False)
+            self._prepare(path)
+        except (OSError, sqlite3.Error) as error:
+            raise CardkitError(f"Cannot open the rooms in {path}: {error}.") from None
+
+    def _prepare(self, path: Path) -> None:
+        if (version := self.value("PRAGMA user_version")) > VERSION:
+            raise CardkitError(
+                f"{path} is from a newer cardkit (version {version}; this one reads up to "
+                f"{VERSION}). Upgrade cardkit, or choose another --data-dir."
+            )
+        for setting in (
+            "journal_mode=WAL",
+            "synchronous=FULL",
+            "foreign_keys=1",
+            "secure_delete=1",
+        ):
+            self.run(f"PRAGMA {setting}")
+        if not version:
+            with self.writing():
+                if not self.value("PRAGMA user_version"):
+                    schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
+                    for statement in schema.split(";\n"):
+                        self.run(statement)
+                    self.run(f"PRAGMA user_version={VERSION}")
+
+    def run(self, sql: str, *values: object) -> list[Any]:
+        return self._db.execute(sql, values).fetchall()
+
+    def value(self, sql: str, *values: object) -> Any:
+        """The first column of the first row, or None."""
+        return next((row[0] for row in self.run(sql, *values)), None)
+
+    @contextmanager
+    def reading(self, begin: str = "BEGIN") -> Iterator[None]:
+        """Everything inside sees one moment."""
+        if self._db.in_transaction:
+            yield
+            return
+        self.run(begin)
+        with self._db:
+            yield
+
+    def writing(self) -> Any:
+        """Everything inside happens, or nothing does, and nobody else writes meanwhile."""
+        return self.reading("BEGIN IMMEDIATE")
+
+    def close(self) -> None:
+        self._db.close()
+
+    def key(self, name: str, letters: int = 32) -> str:
+        """A secret of this server's, which outlives a restart."""
+        fresh = random_letters(letters).lower()
+        self.run("INSERT OR IGNORE INTO keys VALUES (?, ?)", name, fresh)
+        return str(self.value("SELECT secret FROM keys WHERE name = ?", name))
+
+    def check_rate(self, rate: Rate, who: str) -> None:
+        sql = "SELECT until FROM tries WHERE kind = ? AND who = ? AND until > ? ORDER BY until"
+        recent = self.run(sql, rate.name, who, time.time())
+        if len(recent) >= rate.tries:
+            wait = counted(ceil((recent[0][0] - time.time()) / 60), "minute")
+            raise CardkitError(
+                f"That is too many {rate.name}: {rate.tries} in {rate.minutes} minutes is the "
+                f"limit. Try again in {wait}."
+            )
+
+    def spend(self, *tries: tuple[Rate, str]) -> None:
+        """Count one try against each rate, or refuse if any is used up."""
+        with self.writing():
+            self.run("DELETE FROM tries WHERE until < ?", time.time())
+            for rate, who in tries:
+                self.check_rate(rate, who)
+                until = time.time() + 60 * rate.minutes
+                self.run("INSERT INTO tries VALUES (?, ?, ?)", rate.name, who, until)
+
+    def expire(self) -> None:
+        """Delete the rooms and classes that nobody has touched for long."""
+        day, now = 86400, time.time()
+        with self.writing():
+            old = now - limits.ROOM_DAYS * day
+            self.run("DELETE FROM rooms WHERE class IS NULL AND touched < ?", old)
+            self.run(
+                "DELETE FROM classes WHERE NOT EXISTS "
+                "(SELECT 1 FROM rooms WHERE class = classes.id AND touched >= ?)",
+                now - limits.CLASS_DAYS * day,
+            )
+        self.scrub()
+
+    def scrub(self) -> None:
+        """Deleted rows linger in the write-ahead log until it is emptied."""
+        self.run("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def random_letters(count: int) -> str:
+    return "".join(secrets.choice(LETTERS) for _ in range(count))

@@ -1,0 +1,1 @@
+"""What is on the screen, and what each button does. Nothing here knows about widgets."""
