@@ -1,6 +1,7 @@
 """Running `cardkit serve` and `cardkit lab` on loopback, for tests and benchmarks."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -8,14 +9,33 @@ import sys
 import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 import psutil
+
+SCHOOL = "classroom.test"
 
 
 @dataclass
 class Server:
     url: str
     process: psutil.Process
+    folder: Path
+
+    def printed(self):
+        def log():
+            return (self.folder / "server.log").read_text(encoding="utf-8")
+
+        wait_until(lambda: "Ctrl+C" in log())
+        return log()
+
+    @property
+    def link(self):
+        return re.search(r"(?:Players open|Play at): (\S+)", self.printed())[1]
+
+    @property
+    def teacher(self):
+        return re.search(r"\S+/teacher\?key=\w+", self.printed())[0]
 
     def kernels(self):
         found = []
@@ -33,6 +53,8 @@ def chromium():
 
 def launch(playwright):
     flags = ["--disable-background-networking", "--disable-component-update"]
+    # Under any name but localhost, a browser withholds the APIs that need HTTPS.
+    flags += [f"--host-resolver-rules=MAP {SCHOOL} 127.0.0.1", "--no-proxy-server"]
     return playwright.chromium.launch(executable_path=chromium(), args=flags)
 
 
@@ -43,13 +65,18 @@ def wait_until(condition, seconds=60):
         time.sleep(0.05)
 
 
-@contextmanager
-def running(command, folder, **env):
+def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def running(command, folder, port=None, start=(sys.executable, "-m", "cardkit"), **env):
+    port = port or free_port()
+    env["PYTHONUTF8"] = "1"
     for name in ("CARDKIT_DATA_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"):
         env.setdefault(name, str(folder / name.lower()))
-    words = [sys.executable, "-m", "cardkit", *command, "--no-browser", "--port", str(port)]
+    words = [*start, *command, "--no-browser", "--port", str(port)]
     with (folder / "server.log").open("w") as log:
         process = psutil.Popen(
             words,
@@ -67,7 +94,7 @@ def running(command, folder, **env):
 
     try:
         wait_until(listening)
-        yield Server(f"http://127.0.0.1:{port}", process)
+        yield Server(f"http://127.0.0.1:{port}", process, folder)
     finally:
         family = [process, *process.children(recursive=True)] if process.poll() is None else []
         with suppress(psutil.Error):

@@ -17,7 +17,6 @@ from cardkit.core.box import BOXES
 from cardkit.core.chance import Chance
 from cardkit.core.rules import make_rules, variant_name
 from cardkit.core.saving import from_bytes, to_bytes
-from cardkit.ui.sitting import Sitting
 
 BOT_NAMES = ("greedy", "random")
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")

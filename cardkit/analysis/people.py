@@ -62,10 +62,11 @@ class Review(Results):
         )
         theirs, ours = people._estimates["turns"], bots._estimates["turns"]
         apart = theirs.low > ours.high or theirs.high < ours.low
+        verdict = "" if apart else " That is no clear difference."
         self.findings = [
             *people.findings,
             f"Their games took {_said(people, 'turns')} turns, and the bots' took "
-            f"{_said(bots, 'turns')}{'' if apart else ', which is no clear difference'}.",
+            f"{_said(bots, 'turns')}.{verdict if isfinite(theirs.low) else ''}",
             f"The bots: {bots.findings[0]}",
         ]
 
@@ -113,13 +114,16 @@ def _notes(game: Game) -> list[tuple[int | None, str]]:
 
 
 def _said(report: Report, name: str) -> str:
-    return findings.span(report._estimates[name], report._metrics[name])
+    found, metric = report._estimates[name], report._metrics[name]
+    if isfinite(found.low):
+        return findings.span(found, metric)
+    return findings.number(found.estimate, metric)
 
 
 def _of_people(report: Played) -> list[str]:
     games = report._games
     found = [f"People played {counted(len(games), 'game')} of {_kind(games[0])}. "
-             "Brackets hold 95% intervals, which are wide for a few games."]  # fmt: skip
+             "Brackets hold 95% intervals: wide for a few games, and none for one."]  # fmt: skip
     if unfinished := sum(not game.is_over for game in games):
         found.append(
             f"{unfinished} of them did not finish. They count as cut off: their turns and minutes "

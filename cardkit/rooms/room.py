@@ -136,6 +136,13 @@ class Room:
     def host_gone(self) -> bool:
         return bool(self.roster.host) and self.away(self.roster.host, HOST_GONE_SECONDS)
 
+    @property
+    def could_seat_somebody(self) -> bool:
+        """Whether somebody is watching, while a seat is a bot's or its holder is away."""
+        holders = [self.roster.at(seat) for seat in range(self.game.players)]
+        watching = any(p.seat is None and not self.away(p.device) for p in self.roster.present)
+        return watching and any(not holder or self.away(holder.device) for holder in holders)
+
     def join(self, name: str) -> None:
         """A free seat is taken before a game. Once cards are dealt, only the host gives one."""
         with self.changing() as roster:

@@ -2,7 +2,7 @@ import os
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from servers import chromium, launch, running
+from servers import SCHOOL, chromium, launch, running
 
 expect.set_options(timeout=30_000)
 
@@ -28,12 +28,14 @@ def visit(browser):
     """Opens pages, and fails the test if one throws or asks anything of another host."""
     contexts, faults = [], []
 
-    def open_page(url, ready=".ck-page", **settings):
+    def open_page(url, ready=".ck-page", frames=None, **settings):
         contexts.append(browser.new_context(**settings))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: "blob:" in (error.stack or "") and faults.append(error))
-        local = ("http://127.0.0.1:", "data:", "blob:")
+        local = ("http://127.0.0.1:", f"http://{SCHOOL}:", "data:", "blob:")
         page.on("request", lambda r: r.url.startswith(local) or faults.append(r.url))
+        if frames is not None:
+            page.on("websocket", lambda ws: ws.on("framereceived", lambda f: frames.append(f)))
         page.goto(url)
         page.wait_for_selector(ready, timeout=90_000)
         return page

@@ -26,6 +26,7 @@ def download(page):
     with page.expect_download() as caught:
         press(page, "Download this game")
     press(page, "Close")
+    expect(page.locator("dialog")).to_have_count(0)
     return caught.value.path()
 
 

@@ -17,6 +17,7 @@ from cardkit.ui.pages.setup import SetupPage, usual_game
 from cardkit.ui.room_sitting import RoomSitting
 
 STILL_NEWS = 60  # seconds, for somebody who has just reloaded
+NEWS_SHOWN = 15
 
 
 class RoomPage(SetupPage):
@@ -28,6 +29,7 @@ class RoomPage(SetupPage):
         self.room, self.host, self.back = room, Host(room), back
         self.sitting = RoomSitting(room)
         self.read = time() - STILL_NEWS
+        self.first_shown: dict[float, float] = {}
         room.check_in()
 
     @contextmanager
@@ -138,6 +140,17 @@ class RoomPage(SetupPage):
     def do_read(self, arg: str, form: Form) -> None:
         self.read = max([self.read, *(news.at for news in self.room.roster.news)])
 
+    def _news(self) -> list[str]:
+        """What is new to this page. Nobody needs telling that they have come in."""
+        roster, me = self.room.roster, self.room.me
+        return [
+            roster.said(news)
+            for news in roster.news
+            if news.at > self.read
+            and time() - self.first_shown.setdefault(news.at, time()) < NEWS_SHOWN
+            and not (me and news.who == [me.id] and "watching" in news.text)
+        ][-3:]
+
     def download(self, arg: str) -> tuple[str, bytes]:
         source, _, which = arg.partition(":")
         if source != "record":
@@ -159,7 +172,7 @@ class RoomPage(SetupPage):
             room=room,
             waiting=waiting,
             invitation=invitation(room.visitor, room.code) if waiting or self.panel else None,
-            news=[roster.said(news) for news in roster.news if news.at > self.read][-3:],
+            news=self._news(),
             records=[deal for deal in deals if deal.ended],
             stories=log.stories(room.store, room.code, roster) if for_host else [],
             rating=room.my_rating() if room.deal.ended else None,

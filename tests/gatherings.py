@@ -1,0 +1,55 @@
+"""Rooms with people in them, for the tests."""
+
+import cardkit
+from cardkit.rooms import doors
+from cardkit.rooms.host import Host
+from cardkit.rooms.store import Store
+from cardkit.rooms.visitor import Visitor
+
+TEACHER = Visitor("teacher", teacher=True)
+
+
+def arrive(code, name, join=True):
+    """Somebody with a device and a connection of their own."""
+    room = doors.enter(Store(), Visitor(f"device of {name}"), code)
+    if join:
+        room.join(name)
+    return room
+
+
+def gather(game, names=("Ana", "Bo"), start=True):
+    """Each person's view of one room. The first is the host."""
+    host = doors.open_room(Store(), Visitor(f"device of {names[0]}"), game)
+    host.join(names[0])
+    rooms = [host, *(arrive(host.code, name) for name in names[1:])]
+    Host(host).settle("greedy", 0, True, True)
+    if start:
+        Host(host).start()
+    return follow(rooms)
+
+
+def follow(rooms):
+    for room in rooms:
+        room.follow()
+    return rooms
+
+
+def play(room, move):
+    room.follow()
+    room.play(move, room.moment)
+
+
+def play_until(rooms, done=lambda game: game.is_over):
+    """People take the hint, and the bots play their own seats."""
+    while not done(game := follow(rooms)[0].game):
+        if mover := next((room for room in rooms if room.seat == game.current_player), None):
+            play(mover, cardkit.hint(mover.game, seat=mover.seat).move)
+        else:
+            rooms[0].move_bot()
+    return rooms[0].game
+
+
+def logged(room):
+    return [move for (move,) in room.store.run(
+        "SELECT move FROM moves WHERE deal = ? ORDER BY number", room.deal.id
+    )]  # fmt: skip
