@@ -29,7 +29,8 @@ def visit(browser):
     contexts, faults = [], []
 
     def open_page(url, ready=".ck-page", frames=None, **settings):
-        contexts.append(browser.new_context(**settings))
+        # Playwright waits for an animation to end before it clicks.
+        contexts.append(browser.new_context(reduced_motion="reduce", **settings))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: "blob:" in (error.stack or "") and faults.append(error))
         local = ("http://127.0.0.1:", f"http://{SCHOOL}:", "data:", "blob:")
