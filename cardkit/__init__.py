@@ -8,18 +8,22 @@ from cardkit.bots.search import SearchBot
 from cardkit.core.bot import Bot
 from cardkit.core.errors import CardkitError, IllegalMove
 from cardkit.core.game import Game, new_game
+from cardkit.core.puzzle import puzzle
 from cardkit.core.rule_files import load_rules, save_rules
 from cardkit.core.saving import load
 from cardkit.games.absolute.rules import AbsoluteRules
 from cardkit.games.cqns.graph import graph
 from cardkit.games.cqns.rules import CqnsRules
 from cardkit.games.eins.rules import EinsRules
+from cardkit.games.small import add_game
+from cardkit.games.small.game import SmallGame
 
 if TYPE_CHECKING:
     from cardkit.analysis.charts import draw_chances
     from cardkit.analysis.checks import CheckFailed, check
     from cardkit.analysis.people import review
     from cardkit.analysis.playtests import compare, playtest, sweep
+    from cardkit.printing import print_and_play
     from cardkit.ui.boards.cqns_graph import draw_graph
     from cardkit.ui.table import lab, lobby, table
 
@@ -33,6 +37,8 @@ __all__ = [
     "Game",
     "IllegalMove",
     "SearchBot",
+    "SmallGame",
+    "add_game",
     "check",
     "compare",
     "draw_chances",
@@ -46,6 +52,8 @@ __all__ = [
     "new_game",
     "play_out",
     "playtest",
+    "print_and_play",
+    "puzzle",
     "review",
     "save_rules",
     "sweep",
@@ -57,6 +65,7 @@ _LAZY = {
     **dict.fromkeys(["table", "lobby", "lab"], "ui.table"),
     **dict.fromkeys(["playtest", "compare", "sweep"], "analysis.playtests"),
     **dict.fromkeys(["check", "CheckFailed"], "analysis.checks"),
+    "print_and_play": "printing",
     "review": "analysis.people",
     "draw_graph": "ui.boards.cqns_graph",
     "draw_chances": "analysis.charts",

@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -28,6 +29,8 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
+# These are not rules, and have flags of their own.
+_FLAGS = ("game", "players", "games", "seed", "workers", "path", "paper", "only", "font")
 Port = Annotated[int | None, typer.Option(min=1, max=65535, help="The port to listen on.")]
 Browser = Annotated[bool, typer.Option(help="Open the page in a browser.")]
 
@@ -93,6 +96,7 @@ Seed = Annotated[int | None, typer.Option(help="Makes the run repeat.")]
 Workers = Annotated[int | None, typer.Option(help="Processes. A long run uses every core.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Html = Annotated[Path | None, typer.Option(help="Also write the report to this page.")]
+RuleFile = Annotated[Path | None, typer.Option(help="A rule file.")]
 Changes = Annotated[list[str] | None, typer.Option("--set", help="An option: hand_size=5.")]
 
 
@@ -100,7 +104,7 @@ Changes = Annotated[list[str] | None, typer.Option("--set", help="An option: han
 def playtest(
     game: Name,
     changes: Changes = None,
-    rules: Annotated[Path | None, typer.Option(help="A rule file.")] = None,
+    rules: RuleFile = None,
     players: Players = None,
     games: Games = 1000,
     bots: Bots = "greedy",
@@ -113,9 +117,7 @@ def playtest(
     """Let bots play many games, and report on them."""
     from cardkit.analysis import playtests
 
-    options = (load_rules(rules) if rules else {}) | _options(changes or [])
-    if find_box(options.pop("game", game)) is not find_box(game):
-        raise CardkitError(f"{rules} is for another game.")
+    options = _rule_set(game, rules, changes)
     run: dict[str, Any] = {"seed": seed, "workers": workers, "progress": sys.stderr.isatty()}
     options |= {"bots": _bots(bots), "skill": skill}
     _show(playtests.playtest(game, players, games, **run, **options), as_json, html)
@@ -150,6 +152,40 @@ def compare(
     _show(playtests.compare(game, sets, players, games, bots=_bots(bots), **run), as_json, html)
 
 
+@app.command("print")
+def print_and_play(
+    game: Name,
+    out: Annotated[Path | None, typer.Option(help="The PDF. By default, GAME.pdf.")] = None,
+    paper: Annotated[str, typer.Option(help="a4 or letter.")] = "a4",
+    changes: Changes = None,
+    rules: RuleFile = None,
+    deck: Annotated[str | None, typer.Option(help="A deck file of your own.")] = None,
+    players: Annotated[int | None, typer.Option(help="By default, the most that can play.")] = None,
+    only: Annotated[str, typer.Option(help="Some of the parts.")] = "rules,cards,puzzles",
+    seed: Annotated[int, typer.Option(help="The number of the first puzzle.")] = 1,
+    font: Annotated[Path | None, typer.Option(help="A .ttf for letters that ours lacks.")] = None,
+) -> None:
+    """Make a PDF of real-size cards, a page of rules, and puzzle worksheets with answers."""
+    from cardkit import printing
+
+    options = _rule_set(game, rules, changes) | ({"deck": deck} if deck else {})
+    out = out or Path(f"{find_box(game).name}.pdf")
+    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
+        printing.print_and_play(
+            out, game, players, paper=paper, only=only, seed=seed, font=font, **options
+        )
+    for warning in caught or ():
+        typer.echo(f"Warning: {warning.message}", err=True)
+    typer.echo(f"Wrote {out}. Print it at 100%, or “actual size”.")
+
+
+def _rule_set(game: str, file: Path | None, changes: list[str] | None) -> dict[str, Any]:
+    options = (load_rules(file) if file else {}) | _options(changes or [])
+    if find_box(options.pop("game", game)) is not find_box(game):
+        raise CardkitError(f"{file} is for another game.")
+    return options
+
+
 def _bots(typed: str) -> str | list[str]:
     return typed.split(",") if "," in typed else typed
 
@@ -158,7 +194,7 @@ def _options(changes: list[str]) -> dict[str, Any]:
     options: dict[str, Any] = {}
     for change in changes:
         name, equals, value = change.partition("=")
-        if not equals or option_key(name) in ("game", "players", "games", "seed", "workers"):
+        if not equals or option_key(name) in _FLAGS:
             raise CardkitError(f"Write a rule's option like hand_size=5, not {quoted(change)}.")
         name = option_key(name)
         options[name] = re.findall(r"[^,;+]+", value) if name == "variants" else value.strip()

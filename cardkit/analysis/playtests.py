@@ -52,7 +52,6 @@ def make_trial(
     if pair is not None and not (isinstance(pair, list | tuple) and len(pair) == 2):
         raise CardkitError("skill is True, or two bots: the better one and the weaker one.")
     trial = Trial(
-        box.name,
         sample.rules,
         tuple(find_bot(bot, box) for bot in per_seat(bots, sample.players)),
         whole_number(move_limit, "move_limit", 1, MAX_MOVES),

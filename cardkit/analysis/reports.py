@@ -55,10 +55,9 @@ class Results:
         return report_picture(self)
 
     def _repr_mimebundle_(self, **_: Any) -> Any:
-        from cardkit.ui.table import report_table
+        from cardkit.ui.table import report_table, shown_as
 
-        data, metadata = report_table(self)._repr_mimebundle_() or ({}, {})
-        return data | {"text/plain": repr(self)}, metadata
+        return shown_as(self, report_table(self))
 
 
 class Report(Results):

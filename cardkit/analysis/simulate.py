@@ -12,7 +12,7 @@ from typing import Any
 
 from cardkit.bots import RandomBot
 from cardkit.core.bot import Bot
-from cardkit.core.box import Box, find_box
+from cardkit.core.box import Box, box_of
 from cardkit.core.chance import Chance
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game, set_up
@@ -31,7 +31,6 @@ Made = list[tuple[int, Any]]
 class Trial:
     """Everything that decides a game but its seed."""
 
-    game: str
     rules: Rules
     bots: tuple[Bot, ...]
     move_limit: int
@@ -40,7 +39,7 @@ class Trial:
 
     @property
     def box(self) -> Box:
-        return find_box(self.game)
+        return box_of(self.rules)
 
     @property
     def players(self) -> int:

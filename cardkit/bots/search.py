@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from cardkit.core.bot import Bot
-from cardkit.core.box import BOXES, Box
+from cardkit.core.box import Box, box_of
 from cardkit.core.errors import CardkitError, whole_number
 from cardkit.core.state import State
 
@@ -40,7 +40,7 @@ class SearchBot(Bot):
         return self._advise(view, moves, rng)[0]
 
     def _advise(self, view: Any, moves: Sequence[Any], rng: Random) -> tuple[Any, str]:
-        box = next(box for box in BOXES.values() if isinstance(view.rules, box.rules))
+        box = box_of(view.rules)
         if not box.search_iterations:
             raise cannot_search(box)
         usual = box.greedy.choose(view, moves, rng)

@@ -120,7 +120,7 @@ class Rules(BaseModel):
         return self
 
 
-def variant_name(variant: type[Rules]) -> str:
+def variant_name(variant: type) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", variant.__name__).lower()
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from cardkit.core import record
-from cardkit.core.box import find_box
+from cardkit.core.box import BOXES, box_of
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game, set_up
 from cardkit.core.history import Step
@@ -59,7 +59,12 @@ def from_bytes(data: bytes, variants: Variants = ()) -> Game:
 
 
 def _rules(saved: record.Record, variants: Variants) -> Rules:
-    box = find_box(saved.game)
+    if saved.game not in BOXES:
+        raise CardkitError(
+            f"It is a game of {quoted(saved.game)}, which is not part of cardkit. If it is a game "
+            "of your own, first run the cell that adds it."
+        )
+    box = BOXES[saved.game]
     own = variants if isinstance(variants, Iterable) else [variants]
     known = [*box.variants, *(checked_variant(box.rules, variant) for variant in own)]
     wanted = saved.options.get("variants")
@@ -78,9 +83,8 @@ def _rules(saved: record.Record, variants: Variants) -> Rules:
 
 
 def _replayed(saved: record.Record, rules: Rules) -> Game:
-    box = find_box(saved.game)
     game = set_up(
-        box, rules, saved.players, saved.seed, saved.position, saved.names, saved.shuffles
+        box_of(rules), rules, saved.players, saved.seed, saved.position, saved.names, saved.shuffles
     )
     history = game._history
     deal = history.now

@@ -11,10 +11,12 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from cardkit.core.errors import CardkitError
+from cardkit.core.paper import Face
 from cardkit.core.rules import Rule, Rules, option
-from cardkit.core.words import plain, quoted
+from cardkit.core.words import counted, plain, quoted
 
 SUITS = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs", "M": "moons", "T": "towers"}
+SYMBOLS = dict(zip(SUITS, "♠♥♦♣☾♜", strict=True))
 CARD_PATTERN = r"[+-]? ?\d{1,2} ?[shdcmt](?![a-z])"
 MOST_CARDS = 300
 
@@ -92,6 +94,37 @@ def _deck(suits: int, highest: int, zeros: int) -> tuple[Card, ...]:
     faces = [(sign, number) for sign in (-1, 1) for number in range(1, highest + 1)]
     faces += [((-1) ** index, 0) for index in range(zeros)]
     return tuple(card(*face, suit) for suit in list(SUITS)[:suits] for face in faces)
+
+
+def spelled(sentence: str, ending: str = "") -> str:
+    """A sentence with its cards as they look, and `ending` after each suit."""
+    return re.sub(
+        r"(?<!\w)([+-])(\d+)([SHDCMT]?)\b",
+        lambda found: (
+            found[1].replace("-", "−") + found[2] + (found[3] and SYMBOLS[found[3]] + ending)
+        ),
+        sentence,
+    )
+
+
+def faces(rules: DeckRules, players: int) -> list[Face]:
+    return [
+        Face(
+            text=spelled(one.face),
+            label=SUITS[one.suit] + " · wild" * (not one.number),
+            corner=spelled(one.face),
+            mark=SYMBOLS[one.suit],
+            framed=one.sign < 0,
+        )
+        for one in sorted(rules.cards(), key=lambda one: (list(SUITS).index(one.suit), one))
+    ]
+
+
+def deck_in_words(rules: DeckRules) -> str:
+    return (
+        f"The deck has {counted(len(rules.cards()), 'card')}: {counted(rules.suits, 'suit')} from "
+        f"−{rules.highest} to +{rules.highest}, with {counted(rules.zeros, 'zero')} in each."
+    )
 
 
 Pile = Annotated[list[str], Field(max_length=MOST_CARDS)]

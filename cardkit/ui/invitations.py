@@ -1,4 +1,4 @@
-"""A room's link, and its QR code."""
+"""A link for others to open, and its QR code."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,8 +12,8 @@ class Invitation(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def invitation(visitor: Visitor, code: str = "") -> Invitation:
+def invitation(visitor: Visitor, query: str = "") -> Invitation:
     import segno
 
-    link = visitor.link + (f"{'&' if '?' in visitor.link else '?'}room={code}" if code else "")
+    link = visitor.link + (f"{'&' if '?' in visitor.link else '?'}{query}" if query else "")
     return Invitation(link, segno.make_qr(link).svg_data_uri(scale=4, light="#fff", border=3))

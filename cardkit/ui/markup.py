@@ -6,6 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from cardkit.core.rules import changes_of
 from cardkit.core.words import counted, listed, shown
 
 STATIC = Path(__file__).with_name("static")
@@ -18,7 +19,7 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.globals.update(counted=counted, listed=listed)
+_templates.globals.update(changes_of=changes_of, counted=counted, listed=listed)
 _templates.filters.update(shown=shown)
 
 

@@ -1,4 +1,6 @@
-"""A game as a still picture, for a notebook cell."""
+"""Still pictures, for a notebook cell."""
+
+from typing import Any
 
 from cardkit.core.game import Game
 from cardkit.ui.boards import board_for
@@ -13,3 +15,9 @@ def picture(game: Game) -> str:
     felt = render(sitting.board.template, **sitting.scene(), still=True, emblem=False)
     css = styles("theme", "felt", *board_for(game.name).styles)
     return f'<style>{css}</style><div class="ck ck-still"><div inert>{felt}</div></div>'
+
+
+def still(template: str, **context: Any) -> str:
+    """A part of a lesson that needs no kernel."""
+    body, css = render(template, **context), styles("theme", "signed", "lesson")
+    return f'<style>{css}</style><div class="ck ck-reading">{body}</div>'

@@ -89,7 +89,7 @@ class RoomSitting(Sitting):
     def scene(self) -> dict[str, Any]:
         scene = super().scene() | {"in_room": True, "awaited": self.seat in self.game.to_move}
         return (
-            scene | {"stopped": True, "ending": so_far(self.room)}
+            scene | {"headline": "Time is up", "ending": so_far(self.room)}
             if self.stage == "stopped"
             else scene
         )

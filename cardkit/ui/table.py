@@ -6,7 +6,7 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qsl
@@ -21,11 +21,13 @@ from cardkit.core.words import quoted
 from cardkit.ui.boards import BOARDS
 from cardkit.ui.markup import STATIC, styles
 from cardkit.ui.pages.base import PACES, GamePage, Page
+from cardkit.ui.pages.coach import PuzzlePage
 from cardkit.ui.pages.home import Home, usual_seats
 from cardkit.ui.sitting import Aids, Seats, Sitting
 
 if TYPE_CHECKING:
     from cardkit.analysis.reports import Results
+    from cardkit.core.puzzle import Puzzle
 
 log = logging.getLogger("cardkit")
 _board_styles = dict.fromkeys(name for board in BOARDS.values() for name in board.styles)
@@ -33,7 +35,7 @@ _tables_made = itertools.count()
 # One thread for all graphs: matplotlib is not thread-safe, and a tap must not wait for it.
 _artist = ThreadPoolExecutor(1, "cardkit-graph")
 # These mean something only in the position that was on the screen when they were sent.
-_PERISHABLE = ("tap", "move", "tick", "reveal", "carry_on", "again", "follow", "earlier")
+_PERISHABLE = ("tap", "move", "tick", "reveal", "carry_on", "again", "follow", "earlier", "next")
 POLL_SECONDS = 0.1
 # A browser that is open pings far more often. Without one, a kernel must fall idle to be ended.
 HEARTBEAT_SECONDS = 15
@@ -41,24 +43,33 @@ HEARTBEAT_SECONDS = 15
 
 class Table(anywidget.AnyWidget):
     _esm = (STATIC / "table.js").read_text(encoding="utf-8")
-    _css = styles("theme", "page", "felt", "lab", "room", *_board_styles)
+    _css = styles(
+        "theme", "page", "felt", "lab", "room", "coach", "lesson", "plain", *_board_styles
+    )
     _html = traitlets.Unicode().tag(sync=True)
     # Under Voila a reload starts a new kernel, which finds its game again by this name.
     _slot = traitlets.Unicode().tag(sync=True)
     # Under `cardkit serve`, the page asks the server whether this kernel is still there.
     _kernel = traitlets.Unicode().tag(sync=True)
 
-    def __init__(self, sitting: Sitting | None, pace: float) -> None:
+    def __init__(
+        self,
+        sitting: Sitting | None = None,
+        pace: float = PACES["steady"],
+        opening: Callable[[Home], object] = lambda home: None,
+    ) -> None:
         # JupyterLab delivers taps on another thread than the one that runs cells.
         self._lock = threading.RLock()
-        self._acting = False
+        self._acting = True
         self._revisions: Iterator[int] = itertools.count(1)
         self._heard, self._follower = 0.0, threading.Thread()
         self._screen = Home(self, sitting, pace)
         self._page: Page = self._screen
+        opening(self._screen)
+        self._acting = False
         slot = f"table {next(_tables_made)}" if "VOILA_KERNEL_ID" in os.environ else ""
         kernel = os.environ.get("VOILA_KERNEL_ID", "") if self._screen.visitor else ""
-        super().__init__(_html=self._screen.html(), _slot=slot, _kernel=kernel)
+        super().__init__(_html=self._page.html(), _slot=slot, _kernel=kernel)
         self.on_msg(self._receive)
 
     @property
@@ -107,6 +118,7 @@ class Table(anywidget.AnyWidget):
         page, action = self._page, message["do"]
         if action == "download":
             name, data = page.download(str(message.get("arg", "")))
+            self._redraw()
             return {"name": name, "data": base64.b64encode(data).decode()}
         if action == "resend":
             self.send_state("_html")
@@ -169,11 +181,9 @@ def table(
 
 def lobby() -> Table:
     """A table that starts with the choice of games."""
-    made = Table(None, PACES["steady"])
     # Voila passes the page's address on to its kernel.
-    made._screen.arrive(dict(parse_qsl(os.environ.get("QUERY_STRING", ""), keep_blank_values=True)))
-    made._redraw()
-    return made
+    asked = dict(parse_qsl(os.environ.get("QUERY_STRING", ""), keep_blank_values=True))
+    return Table(opening=lambda home: home.arrive(asked))
 
 
 def lab() -> Table:
@@ -182,8 +192,22 @@ def lab() -> Table:
 
 
 def report_table(results: "Results | None") -> Table:
-    made = Table(None, PACES["steady"])
-    made._screen.has_lobby = False
-    made._screen.open_lab(results)
-    made._redraw()
-    return made
+    return without_lobby(lambda home: home.open_lab(results))
+
+
+def puzzle_table(puzzle: "Puzzle") -> Table:
+    return without_lobby(lambda home: home.window._go(PuzzlePage(home, puzzle)))
+
+
+def without_lobby(opening: Callable[[Home], object]) -> Table:
+    def open_alone(home: Home) -> None:
+        home.has_lobby = False
+        opening(home)
+
+    return Table(opening=open_alone)
+
+
+def shown_as(thing: object, widget: Table) -> Any:
+    """What a notebook needs to show `thing` as this widget."""
+    data, metadata = widget._repr_mimebundle_() or ({}, {})
+    return data | {"text/plain": repr(thing)}, metadata

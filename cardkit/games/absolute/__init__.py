@@ -1,9 +1,12 @@
 """Absolute: a game of sets that add up to zero."""
 
 from cardkit.core.box import Box
-from cardkit.games.absolute import metrics, words
+from cardkit.games import signed_deck
+from cardkit.games.absolute import metrics, paper, words
 from cardkit.games.absolute.bot import GreedyAbsolute
 from cardkit.games.absolute.engine import Absolute
+from cardkit.games.absolute.guide import GUIDE
+from cardkit.games.absolute.puzzles import BestSets
 from cardkit.games.absolute.rules import RULEBOOK, AbsoluteRules
 from cardkit.games.absolute.variants import VARIANTS
 
@@ -20,6 +23,11 @@ BOX = Box(
     narrate=words.narrate,
     ending=words.ending,
     how_to_play=words.how_to_play,
+    faces=signed_deck.faces,
+    summary=paper.summary,
+    spell=signed_deck.spelled,
+    guide=GUIDE,
+    puzzles=[BestSets],
     metrics=metrics.METRICS,
     tally=metrics.tally,
     search_iterations=100,

@@ -2,9 +2,11 @@
 
 from cardkit.core.box import Box
 from cardkit.core.words import cards_left
-from cardkit.games.cqns import metrics, words
+from cardkit.games.cqns import metrics, paper, words
 from cardkit.games.cqns.bot import GreedyCqns
 from cardkit.games.cqns.engine import Cqns
+from cardkit.games.cqns.guide import GUIDE
+from cardkit.games.cqns.puzzles import LongestSequence, SpotTheMistake
 from cardkit.games.cqns.rules import RULEBOOK, CqnsRules
 
 BOX = Box(
@@ -20,6 +22,10 @@ BOX = Box(
     narrate=words.narrate,
     ending=words.ending,
     how_to_play=words.how_to_play,
+    faces=paper.faces,
+    summary=paper.summary,
+    guide=GUIDE,
+    puzzles=[LongestSequence, SpotTheMistake],
     metrics=metrics.METRICS,
     tally=metrics.tally,
     standing=cards_left,

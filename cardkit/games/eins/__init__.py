@@ -2,9 +2,11 @@
 
 from cardkit.core.box import Box
 from cardkit.core.words import cards_left
-from cardkit.games.eins import metrics, words
+from cardkit.games import signed_deck
+from cardkit.games.eins import metrics, paper, words
 from cardkit.games.eins.bot import GreedyEins
 from cardkit.games.eins.engine import Eins
+from cardkit.games.eins.guide import GUIDE
 from cardkit.games.eins.rules import RULEBOOK, EinsRules
 
 BOX = Box(
@@ -20,6 +22,10 @@ BOX = Box(
     narrate=words.narrate,
     ending=words.ending,
     how_to_play=words.how_to_play,
+    faces=signed_deck.faces,
+    summary=paper.summary,
+    spell=signed_deck.spelled,
+    guide=GUIDE,
     metrics=metrics.METRICS,
     tally=metrics.tally,
     standing=cards_left,

@@ -5,6 +5,7 @@ from cardkit.ui.boards.awesome import AwesomeBoard
 from cardkit.ui.boards.base import Board
 from cardkit.ui.boards.cqns import CqnsBoard
 from cardkit.ui.boards.eins import EinsBoard
+from cardkit.ui.boards.plain import PlainBoard
 
 BOARDS: dict[str, type[Board]] = {
     "cqns": CqnsBoard,
@@ -15,4 +16,4 @@ BOARDS: dict[str, type[Board]] = {
 
 
 def board_for(game: str) -> type[Board]:
-    return BOARDS[game]
+    return BOARDS.get(game, PlainBoard)

@@ -9,16 +9,20 @@ from typing import TYPE_CHECKING
 from markupsafe import Markup
 
 from cardkit.core import record, saving
-from cardkit.core.box import BOXES
+from cardkit.core.box import BOXES, find_box
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game, new_game
+from cardkit.core.puzzle import kinds, puzzle
 from cardkit.rooms import doors, limits
 from cardkit.rooms.store import Store
 from cardkit.rooms.visitor import Visitor, current
 from cardkit.ui import forms
 from cardkit.ui.boards import board_for
+from cardkit.ui.lessons import lesson_links
 from cardkit.ui.markup import render
 from cardkit.ui.pages.base import PACES, Form, GamePage, Window, pace_name
+from cardkit.ui.pages.coach import GuidePage, PuzzlePage
+from cardkit.ui.pages.printer import PrintPage
 from cardkit.ui.pages.room import RoomPage
 from cardkit.ui.pages.setup import usual_game
 from cardkit.ui.shelf import Shelf
@@ -150,6 +154,22 @@ class Home(GamePage):
             self.act("enter", form={"code": asked["room"]})
         elif "class" in asked:
             self.act("teach", asked["class"])
+        elif "learn" in asked:
+            self.act("learn", asked["learn"])
+        elif "puzzle" in asked:
+            self.act("puzzle", asked["puzzle"], asked)
+
+    def do_learn(self, name: str, form: Form) -> None:
+        self.window._go(GuidePage(self, find_box(name)))
+
+    def do_puzzle(self, kind: str, form: Form) -> None:
+        level, seed = (forms.typed_number(form.get(name, "1")) for name in ("level", "seed"))
+        self.window._go(PuzzlePage(self, puzzle(kind, level, seed)))
+
+    def do_print(self, name: str, form: Form) -> None:
+        """Print this game, or with no name, the one that is on the table."""
+        self.panel = ""
+        self.window._go(PrintPage(self, usual_game(name) if name else self.table.game))
 
     def do_host(self, name: str, form: Form) -> None:
         """A room for this game, or with no name, under the rules that are on the table."""
@@ -272,9 +292,8 @@ class Home(GamePage):
                 name: Markup(render(board_for(name).template, emblem=True)) for name in BOXES
             }
             rooms = doors.rooms_of(self.store, self.guest)[:EARLIER_GAMES] if self.visitor else []
-            return render(
-                "lobby.html", boxes=BOXES.values(), emblems=emblems, rooms=rooms, **shared
-            )
+            on_offer = {"boxes": BOXES.values(), "puzzles": kinds(), "lessons": lesson_links()}
+            return render("lobby.html", emblems=emblems, rooms=rooms, **on_offer, **shared)
         sitting, game = self.sitting, self.sitting.game
         return render(
             "table.html",

@@ -166,12 +166,13 @@ class RoomPage(SetupPage):
         again = [("Play again", "again", "")] * may_deal
         again += [("Change the game", "change", "")] * room.hosting
         for_host = room.hosting and (self.panel == "room" or room.deal.ended)
+        inviting = waiting or self.panel
         deals = log.deals(room.store, room.code)[::-1] if for_host else []
         return render(
             "room.html",
             room=room,
             waiting=waiting,
-            invitation=invitation(room.visitor, room.code) if waiting or self.panel else None,
+            invitation=invitation(room.visitor, f"room={room.code}") if inviting else None,
             news=self._news(),
             records=[deal for deal in deals if deal.ended],
             stories=log.stories(room.store, room.code, roster) if for_host else [],

@@ -9,7 +9,6 @@ from markupsafe import Markup
 from cardkit.core import record
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game
-from cardkit.core.rules import changes_of
 from cardkit.rooms import limits
 from cardkit.rooms.classes import Class, class_names, open_class
 from cardkit.rooms.host import Host
@@ -175,9 +174,8 @@ class TeacherPage(SetupPage):
             "teacher.html",
             klass=self.klass,
             classes=class_names(self.store),
-            invitation=lambda code="": invitation(self.visitor, code),
+            invitation=lambda code="": invitation(self.visitor, code and f"room={code}"),
             visitor=self.visitor,
-            changes_of=changes_of,
             most=limits,
             max_bytes=record.MAX_BYTES,
             **self.choices(self.roster),

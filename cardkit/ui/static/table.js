@@ -2,7 +2,7 @@
 
 const PING_EVERY = 4000;
 const SILENCE = 7000;
-const ON_THE_FELT = ["tap", "move", "reveal", "carry_on", "again"];
+const ON_THE_FELT = ["tap", "move", "reveal", "carry_on", "again", "next", "restart"];
 
 // Storage throws where a browser is set to block it; the table then just forgets.
 function recall(store, key) {
@@ -90,6 +90,7 @@ function render({ model, el }) {
   const find = (selector) => stage.querySelector(selector);
   const revision = () => Number(find(".ck-page").dataset.revision);
   const slot = model.get("_slot") && `${location.pathname} ${model.get("_slot")}`;
+  const home = location.pathname === "/teacher" ? "/" : location.pathname;
   let timer, timerFor, silence, firstClickAt, drawnFor, drawing, sliding, slideTo, shownAddress;
   let keyboard = false;
 
@@ -194,9 +195,9 @@ function render({ model, el }) {
       // So that a phone's Back button leads to the lobby, and not out of the app.
       if (slot && !history.state?.playing) history.pushState({ playing: true }, "");
     }
-    // The address names the room, so that a reload comes back to it.
-    const address = page.dataset.address ?? "/";
-    if (address !== (shownAddress ?? "/")) history.replaceState(history.state, "", address);
+    // The address names the room or the puzzle, so that a reload comes back to it.
+    const address = page.dataset.address ?? home;
+    if (slot && address !== (shownAddress ?? home)) history.replaceState(history.state, "", address);
     shownAddress = address;
     const dialog = find("dialog");
     if (dialog && !dialog.open && dialog.isConnected) dialog.showModal();

@@ -1,0 +1,74 @@
+"""The puzzle of Absolute: the best-scoring sets in a hand."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from cardkit.core.game import Game, new_game
+from cardkit.core.puzzle import Puzzle, Sketch
+from cardkit.core.verdict import Verdict
+from cardkit.core.words import counted, listed
+from cardkit.games.absolute.moves import written
+from cardkit.games.absolute.rules import MOST_IN_HAND, AbsoluteRules
+from cardkit.games.absolute.sets import Cards, Picks, without
+
+# For each level: cards in the hand, zeros among them, and sets in the best answer.
+SHAPES = {1: (6, 0, 1), 2: (8, 0, 2), 3: (10, 1, 3)}
+
+
+def layouts(sets: Sequence[Cards], room: int) -> Iterator[tuple[Cards, ...]]:
+    """Every choice of these sets that shares no card, and holds `room` cards at most."""
+    yield ()
+    for index, first in enumerate(sets):
+        if len(first) <= room:
+            apart = [other for other in sets[index + 1 :] if set(first).isdisjoint(other)]
+            yield from ((first, *rest) for rest in layouts(apart, room - len(first)))
+
+
+class BestSets(Puzzle):
+    kind = "sets"
+    title = "The best sets"
+    question = (
+        "Which sets score most? A set is 3 or more cards that add up to zero, and scores its "
+        "biggest number, whatever the sign. A zero card stands for 0 to 10 in its own sign, and "
+        "scores nothing. Keep one card back."
+    )
+    _how = "Lay the sets that score most. Then discard a card to finish."
+
+    def _draft(self, rng: Random) -> Game:
+        size, zeros, _ = SHAPES[self.level]
+        deck = sorted(AbsoluteRules().cards(), key=lambda _: rng.random())
+        numbers = [str(card) for card in deck if card.number]
+        hand = [str(card) for card in deck if not card.number][:zeros] + numbers[zeros:size]
+        position = {"hands": [hand[:-1], []], "top": numbers[-1], "stock": [hand[-1], numbers[-2]]}
+        game = new_game("absolute", seed=0, position=position, swaps=False, hand_limit=MOST_IN_HAND)
+        game.play("draw stock")
+        return game
+
+    def _suits(self, game: Game) -> bool:
+        hand, rules = game.view(0).hand, game.rules
+        sets = Picks(rules, hand, len(hand) - 1).completing((), rules.min_set)
+        scores = {way: sum(map(rules.set_score, way)) for way in layouts(sets, len(hand) - 1)}
+        self.best = max(scores.values())
+        ways = [way for way, score in scores.items() if score == self.best]
+        way = self._way = min(ways, key=lambda way: (sum(map(len, way)), str(sorted(way))))
+        spare = without(hand, (card for held in way for card in held))[0]
+        self.solution = [*(f"lay {written(held)}" for held in way), f"discard {spare}"]
+        said = listed(f"{written(held)} ({rules.set_score(held)})" for held in way)
+        self.answer = f"The best is {counted(self.best, 'point')}: {said}."
+        # There must be a worse answer to fall for, and an easy one needs only three cards.
+        tempting = any(0 < score < self.best for score in scores.values())
+        short = self.level > 1 or all(len(held) == rules.min_set for held in way)
+        return min(map(len, ways)) == SHAPES[self.level][2] and tempting and short
+
+    def _judge(self, game: Game) -> Verdict:
+        sets = game.view().sets[0]
+        score = sum(map(game.rules.set_score, sets))
+        if score == self.best:
+            return Verdict(True, f"{counted(score, 'point')} is the most that this hand can score.")
+        tip = "Try a set with a bigger card in it."
+        if len(sets) < len(self._way):
+            tip = f"Look for {counted(len(self._way), 'set')} of three or more cards."
+        return Verdict(False, f"You scored {score}, and {self.best} can be done. {tip}")
+
+    def _sketch(self) -> Sketch:
+        return Sketch([str(card) for card in self._start.view(0).hand])

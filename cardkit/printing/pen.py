@@ -1,0 +1,119 @@
+"""Writing on a PDF page: the font, what it lacks, and text that fits its box."""
+
+import unicodedata
+from functools import cache
+from io import BytesIO
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+from matplotlib import get_data_path
+from reportlab.lib.enums import TA_CENTER, TA_LEFT
+from reportlab.lib.pagesizes import A4, LETTER
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.pdfbase.pdfmetrics import registerFont
+from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import Paragraph
+
+from cardkit.core.errors import CardkitError, unknown
+from cardkit.core.record import FilePath
+from cardkit.core.words import listed, quoted
+
+PAPERS = {"a4": A4, "letter": LETTER}
+LACKING = "□"
+SPLIT_WORDS_BELOW = 9  # points. Above this size, text shrinks before a word is cut in two
+MOST_NAMED = 12
+
+
+@cache
+def _font(path: str) -> TTFont:
+    try:
+        font = TTFont(path, path)
+    except Exception:  # ReportLab lets all kinds of error out of a damaged font.
+        raise CardkitError(f"Cannot read {quoted(path)} as a TrueType font (.ttf).") from None
+    registerFont(font)
+    return font
+
+
+def _dejavu(style: str) -> TTFont:
+    return _font(str(Path(get_data_path(), "fonts", "ttf", f"DejaVuSans{style}.ttf")))
+
+
+class Pen:
+    """Lengths are in points, from the page's bottom left corner."""
+
+    def __init__(self, paper: str, font: FilePath | None) -> None:
+        key = str(paper).strip().lower().removeprefix("us").strip(" -_")
+        if key not in PAPERS:
+            raise unknown("paper", paper, PAPERS)
+        self.width, self.height = PAPERS[key]
+        self._file = BytesIO()
+        self._own = [] if font is None else [_font(str(font))]
+        self._lacking: dict[str, None] = {}
+        self._backwards = False
+        self.canvas = Canvas(self._file, PAPERS[key], invariant=True)
+        self.canvas.setCreator("cardkit")
+
+    def _runs(self, text: str, bold: bool) -> str:
+        """ReportLab's markup for a text, each letter in the first font that has it."""
+        fonts = [_dejavu("-Bold" * bold), _dejavu(""), *self._own]
+        runs = []
+        for letter in " ".join(unicodedata.normalize("NFC", text).split()):
+            if unicodedata.category(letter) in ("Cc", "Cf") or "\ufe00" <= letter <= "\ufe0f":
+                continue  # These have no shape of their own.
+            self._backwards |= unicodedata.bidirectional(letter) in ("R", "AL")
+            font = next((f for f in fonts if f.face.charToGlyph.get(ord(letter))), None)
+            if font is None:
+                self._lacking[letter] = None
+                font, letter = fonts[0], LACKING
+            other = f'<font name="{escape(font.fontName, {chr(34): "&quot;"})}">{letter}</font>'
+            runs.append(escape(letter) if font is fonts[0] else other)
+        return "".join(runs)
+
+    def paragraph(
+        self, text: str, size: float, bold: bool = False, centred: bool = False
+    ) -> Paragraph:
+        style = ParagraphStyle(
+            "",
+            fontName=_dejavu("-Bold" * bold).fontName,
+            fontSize=size,
+            leading=1.25 * size,
+            alignment=TA_CENTER if centred else TA_LEFT,
+        )
+        return Paragraph(self._runs(text, bold), style)
+
+    def write(
+        self,
+        text: str,
+        box: tuple[float, float, float, float],
+        size: float,
+        bold: bool = False,
+        centred: bool = False,
+    ) -> None:
+        """At `size` points, or smaller until it fits the box: left, bottom, width and height."""
+        x, y, width, height = box
+        while True:
+            block = self.paragraph(text, size, bold, centred)
+            whole_words = block.minWidth() <= width or size < SPLIT_WORDS_BELOW
+            if whole_words and (used := block.wrap(width, height)[1]) <= height:
+                break
+            size *= 0.94
+        block.drawOn(self.canvas, x, y + (height - used) / (2 if centred else 1))
+
+    def warnings(self) -> list[str]:
+        said = []
+        if self._lacking:
+            named = [f"{letter} (U+{ord(letter):04X})" for letter in self._lacking]
+            if named[MOST_NAMED:]:
+                named[MOST_NAMED:] = [f"{len(named) - MOST_NAMED} more"]
+            said.append(
+                f"The font lacks {listed(named)}, so {LACKING} is printed instead. Change those "
+                "cards, or give cardkit print a font that has them, with --font."
+            )
+        if self._backwards:
+            said.append("Right-to-left writing, such as Arabic or Hebrew, is printed backwards.")
+        return said
+
+    def finish(self) -> bytes:
+        self.canvas.save()
+        return self._file.getvalue()

@@ -1,0 +1,128 @@
+"""Sittings with somebody looking over the player's shoulder: a guide, or a puzzle."""
+
+from dataclasses import replace
+from typing import Any
+
+from cardkit.core.box import Box
+from cardkit.core.errors import CardkitError
+from cardkit.core.game import Game, new_game
+from cardkit.core.guide import Lead
+from cardkit.core.puzzle import Puzzle
+from cardkit.ui.boards.base import Chair
+from cardkit.ui.sitting import Aids, Sitting
+
+
+class Coached(Sitting):
+    """The first seat is the player's. Only the moves that the coach allows light up, or count."""
+
+    def __init__(self, game: Game, aids: Aids) -> None:
+        super().__init__(game, ["human", *["greedy"] * (game.players - 1)], aids)
+        game._watch(self.refresh)
+
+    def allows(self, move: object, whole: bool = True) -> bool:
+        """Unless `whole`, a card has only been picked up, and the rest of the move may change."""
+        raise NotImplementedError
+
+    def objection(self) -> str:
+        raise NotImplementedError
+
+    def seen(self) -> tuple[Any, list[Any]]:
+        view, moves = super().seen()
+        return view, [move for move in moves if self.allows(move)]
+
+    def chair(self) -> Chair:
+        chair = super().chair()
+
+        def check(move: str, whole: bool = False) -> None:
+            # The game's own refusal comes first, since it teaches a rule.
+            if not self.allows(chair.check(move), whole):
+                raise CardkitError(self.objection())
+
+        def play(move: str) -> None:
+            check(move, whole=True)
+            chair.play(move)
+
+        return replace(chair, check=check, play=play)
+
+
+class Guided(Coached):
+    def __init__(self, box: Box) -> None:
+        if box.guide is None:
+            raise CardkitError(f"{box.title} has no guide.")
+        self.guide = box.guide
+        super().__init__(new_game(box.name, **box.guide.deal), Aids())
+
+    @property
+    def done(self) -> int:
+        """How many moves the learner has made."""
+        return sum(played.seat == 0 for played in self.game.history)
+
+    @property
+    def lead(self) -> Lead | None:
+        return next(iter(self.guide.leads[self.done :]), None)
+
+    def allows(self, move: object, whole: bool = True) -> bool:
+        if self.lead is None:
+            return False
+        begun = self.lead._replace(move=" ".join(self.lead.move.split()[:2]))
+        return (self.lead if whole else begun).allows(move)
+
+    def objection(self) -> str:
+        return f"That is allowed, but try this first. {self.lead.say if self.lead else ''}"
+
+    @property
+    def ticking(self) -> bool:
+        return super().ticking and self.lead is not None
+
+    def tick(self) -> None:
+        replies = self.guide.replies[self.at - self.done :]
+        if replies and (seat := self.next_bot) is not None:
+            self._play(replies[0], seat)
+        else:
+            super().tick()
+
+    def hint(self) -> str:
+        view, moves = self.seen()
+        if not moves or not self.lead:
+            raise CardkitError("Wait for your turn, then ask again.")
+        self.board.show(moves[0], view)
+        return self.lead.say
+
+    def scene(self) -> dict[str, Any]:
+        if self.lead:
+            return super().scene() | {"coach": self.board.spell(self.lead.say)}
+        return super().scene() | {
+            "coach": self.guide.closing,
+            "headline": "You are ready!",
+            "ending": self.guide.closing,
+            "again": [("Play on", "play_on", ""), ("Start again", "restart", "")],
+        }
+
+
+class Puzzling(Coached):
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.puzzle, self.gave_up = puzzle, False
+        super().__init__(puzzle.game, Aids(hints=False))
+
+    def allows(self, move: object, whole: bool = True) -> bool:
+        return self.puzzle._allows(move) and not self.puzzle._answered(self.game)
+
+    def objection(self) -> str:
+        return self.puzzle._how
+
+    def give_up(self) -> None:
+        self.gave_up = True
+        for move in self.puzzle.solution:
+            self.game.play(move, 0)
+
+    def scene(self) -> dict[str, Any]:
+        scene = super().scene() | {"coach": self.puzzle._how}
+        if not self.puzzle._answered(self.game):
+            return scene
+        verdict = self.puzzle._judge(self.game)
+        retry, onward = ("Try again", "restart", ""), ("Next puzzle", "next", "")
+        return scene | {
+            "headline": "The answer" if self.gave_up else "★ Right! ★" if verdict else "Not yet",
+            "ending": self.board.spell(self.puzzle.answer if self.gave_up else verdict.text),
+            "again": [onward] if verdict else [retry, ("Show the answer", "answer", "")],
+        }

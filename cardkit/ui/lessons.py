@@ -1,0 +1,2 @@
+def lesson_links() -> dict[str, str]:
+    return {}

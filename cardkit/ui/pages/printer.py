@@ -1,0 +1,47 @@
+"""Choosing what to print."""
+
+from typing import TYPE_CHECKING
+
+from cardkit.core.box import BOXES
+from cardkit.core.game import Game
+from cardkit.ui.markup import render
+from cardkit.ui.pages.base import Form
+from cardkit.ui.pages.setup import SetupPage
+from cardkit.ui.sitting import Sitting
+
+if TYPE_CHECKING:
+    from cardkit.ui.pages.home import Home
+
+
+class PrintPage(SetupPage):
+    live = False
+    panels = ("rules", "editor")
+
+    def __init__(self, home: "Home", game: Game) -> None:
+        super().__init__(home.window)
+        self.own_variants = home.own_variants
+        self.paper = "a4"
+        self.deal(game)
+
+    def deal(self, game: Game) -> None:
+        self.sitting, self.panel, self.editor = Sitting(game, "human"), "", None
+
+    def do_paper(self, paper: str, form: Form) -> None:
+        self.paper = paper
+
+    def download(self, arg: str) -> tuple[str, bytes]:
+        from cardkit.printing import PARTS, Pen, kit
+
+        if arg not in (*PARTS, "all"):
+            return super().download(arg)
+        game, pen = self.table.game, Pen(self.paper, None)
+        kit(pen, game._box, game.rules, game.players, PARTS if arg == "all" else [arg], seed=1)
+        self.notice = None
+        if warnings := pen.warnings():
+            self.tell("refusal", " ".join(warnings))
+        return f"{game.name}-{arg}.pdf", pen.finish()
+
+    def html(self) -> str:
+        game = self.table.game
+        cards = len(game._box.faces(game.rules, game.players))
+        return render("print.html", boxes=BOXES.values(), cards=cards, **self.around())
