@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from cardkit.analysis.checks import CheckFailed, check
     from cardkit.analysis.people import review
     from cardkit.analysis.playtests import compare, playtest, sweep
+    from cardkit.lessons import lesson
     from cardkit.printing import print_and_play
     from cardkit.ui.boards.cqns_graph import draw_graph
     from cardkit.ui.table import lab, lobby, table
@@ -46,6 +47,7 @@ __all__ = [
     "graph",
     "hint",
     "lab",
+    "lesson",
     "load",
     "load_rules",
     "lobby",
@@ -65,6 +67,7 @@ _LAZY = {
     **dict.fromkeys(["table", "lobby", "lab"], "ui.table"),
     **dict.fromkeys(["playtest", "compare", "sweep"], "analysis.playtests"),
     **dict.fromkeys(["check", "CheckFailed"], "analysis.checks"),
+    "lesson": "lessons",
     "print_and_play": "printing",
     "review": "analysis.people",
     "draw_graph": "ui.boards.cqns_graph",

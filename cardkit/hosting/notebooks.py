@@ -1,8 +1,11 @@
 """Where the notebooks are, and what Jupyter needs to know to run them."""
 
+import json
 import os
 import shutil
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from cardkit.core.errors import CardkitError
 
@@ -15,9 +18,16 @@ def shipped() -> Path:
     return inside if inside.is_dir() else PACKAGE.parent / "notebooks"
 
 
+@cache
+def described() -> dict[str, Any]:
+    """Each notebook's metadata, by its file name."""
+    paths = sorted(shipped().glob("*.ipynb"))
+    return {path.name: json.loads(path.read_bytes())["metadata"] for path in paths}
+
+
 def served() -> list[str]:
-    """The notebooks that work as pages."""
-    return sorted(notebook.name for notebook in shipped().glob("*.ipynb"))
+    """The notebooks that work as pages. The others have code for the reader to change."""
+    return [name for name, about in described().items() if "voila" in about]
 
 
 def use_our_jupyter_files() -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from cardkit.core.rules import changes_of
 from cardkit.core.words import counted, listed, shown
@@ -25,6 +26,10 @@ _templates.filters.update(shown=shown)
 
 def render(template: str, /, **context: Any) -> str:
     return _templates.get_template(template).render(context)
+
+
+def part(template: str, macro: str, *things: object) -> Markup:
+    return Markup(getattr(_templates.get_template(template).module, macro)(*things))
 
 
 @cache

@@ -19,5 +19,8 @@ def picture(game: Game) -> str:
 
 def still(template: str, **context: Any) -> str:
     """A part of a lesson that needs no kernel."""
-    body, css = render(template, **context), styles("theme", "signed", "lesson")
+    body, css = (
+        render(template, **context),
+        styles("theme", "signed", "absolute", "awesome", "lesson"),
+    )
     return f'<style>{css}</style><div class="ck ck-reading">{body}</div>'

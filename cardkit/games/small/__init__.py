@@ -1,7 +1,6 @@
 """Small games of a user's own: one class, and the box that is made from it."""
 
 import re
-from functools import cache
 from inspect import cleandoc
 from typing import Any, Literal, TypeVar
 
@@ -25,6 +24,7 @@ KEYWORDS = (
     "progress", "metrics", "skill", "move_limit", "grid", "goal", "rule_sets", "version", "path",
     "paper", "only", "font",
 )  # fmt: skip
+_MADE: dict[type[SmallGame], Box] = {}
 
 
 def add_game(game: G) -> G:
@@ -38,8 +38,14 @@ def add_game(game: G) -> G:
     return game
 
 
-@cache
 def box_for(game: type[SmallGame]) -> Box:
+    if game not in _MADE:
+        _MADE[game] = _box(game)
+        register(_MADE[game])
+    return _MADE[game]
+
+
+def _box(game: type[SmallGame]) -> Box:
     name = variant_name(game)
     if name in BOXES and BOXES[name].engine is not Small:
         raise CardkitError(f"cardkit has a game called '{name}' already. Rename your class.")
@@ -48,7 +54,7 @@ def box_for(game: type[SmallGame]) -> Box:
     title = name.replace("_", " ").title()
     lines = [line.strip() for line in cleandoc(game.__doc__ or "").splitlines() if line.strip()]
     lines = lines or ["A game of your own."]
-    box = Box(
+    return Box(
         name=name,
         title=title,
         blurb=lines[0],
@@ -70,8 +76,6 @@ def box_for(game: type[SmallGame]) -> Box:
         tally=lambda state: {},
         search_iterations=40,
     )
-    register(box)
-    return box
 
 
 def _players(game: type[SmallGame]) -> range:

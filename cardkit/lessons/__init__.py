@@ -1,0 +1,15 @@
+"""What the lesson notebooks show and ask. It is here so that no cell gives an answer away."""
+
+from importlib import import_module
+
+from cardkit.core.errors import whole_number
+from cardkit.lessons.base import Lesson
+
+_MODULES = ("zero", "locked", "story", "fair", "designer")
+
+
+def lesson(number: int) -> Lesson:
+    """The parts, exercises and teacher's notes of a lesson, from 1 to 5."""
+    number = whole_number(number, "The lesson", 1, len(_MODULES))
+    found: Lesson = import_module(f"{__name__}.{_MODULES[number - 1]}").LESSON
+    return found

@@ -1,0 +1,201 @@
+"""Lesson 2: graphs, degree, parity and two-colouring, with C-QNS."""
+
+from collections.abc import Mapping
+from random import Random
+
+import networkx as nx
+from markupsafe import Markup
+
+from cardkit.core.game import Game, new_game
+from cardkit.core.words import counted, listed
+from cardkit.games.cqns.graph import graph
+from cardkit.games.cqns.layout import CENTRE
+from cardkit.games.cqns.puzzles import game_on, grown
+from cardkit.games.cqns.rules import Cell, CqnsRules
+from cardkit.lessons.base import Lesson
+from cardkit.lessons.exercises import Exercise, choice, number
+from cardkit.lessons.pages import Reading, picture, toy
+from cardkit.ui.table import table
+
+NUMBERS = sorted(set(CqnsRules().deck))
+
+
+def laid(cards: dict[str, int]) -> Game:
+    position = {"table": cards, "hands": [[1, 2, 4], [2, 3, 5]], "decks": [[3, 5], [1, 4]]}
+    return new_game("cqns", seed=1, position=position)
+
+
+SHOWN = laid({"1,0": 2, "2,0": 3, "2,1": 4, "1,1": 3, "0,1": 4, "-1,0": 3})
+ASKED = laid({"1,0": 3, "1,1": 4, "2,1": 5, "1,2": 3, "0,1": 3, "-1,0": 1, "0,-1": 2, "2,0": 4})
+
+
+def around(game: Game, cell: Cell) -> list[int]:
+    cards = game.view().table
+    return sorted(cards.cards[other].number for other in cards.touching(cell))
+
+
+def two_colours(found: "nx.Graph[Cell]") -> dict[Cell, int]:
+    """networkx's colouring, which never looks at a number. Each group may then swap its two."""
+    cards = found.subgraph(set(found) - {CENTRE})
+    colours: dict[Cell, int] = nx.bipartite.color(cards)
+    for group in nx.connected_components(cards):
+        first = min(group)
+        swap = colours[first] ^ found.nodes[first]["value"] % 2
+        colours |= {cell: colours[cell] ^ swap for cell in group}
+    return colours
+
+
+def drawn(game: Game, marks: Mapping[Cell, str], coloured: bool = False) -> Markup:
+    """`marks` label spaces, or ring a card."""
+    found = graph(game)
+    values = dict(found.nodes(data="value"))
+    return picture(
+        "graph", values, list(found.edges), marks, two_colours(found) if coloured else {}
+    )
+
+
+def the_lock() -> Reading:
+    (cell,) = graph(SHOWN).graph["locked"]
+    takes = {n: [m for m in NUMBERS if SHOWN.rules.fits(m, n)] for n in around(SHOWN, cell)}
+    wants = listed(f"the {n} wants {listed(fits, 'or')}" for n, fits in takes.items())
+    return Reading(
+        drawn(SHOWN, {cell: "?"}),
+        f"Cards are numbered {NUMBERS[0]} to {NUMBERS[-1]}. Look at the space with the question "
+        f"mark: {wants}. No number pleases both, so that space is locked.",
+    )
+
+
+def degrees() -> Reading:
+    found = graph(SHOWN)
+    cell = max(set(found) - {CENTRE}, key=lambda cell: (found.degree[cell], cell))
+    return Reading(
+        drawn(SHOWN, {cell: ""}),
+        f"This graph has {len(found)} nodes, with the star, and {len(found.edges)} edges. The "
+        f"ringed {found.nodes[cell]['value']} has degree {found.degree[cell]}.",
+        f"All the degrees add up to {sum(degree for _, degree in found.degree)}: twice the edges, "
+        "because every edge is counted from both its ends.",
+    )
+
+
+def colouring(tries: int) -> Reading:
+    rng = Random(tries)
+    while not (locked := graph(game := game_on(grown(rng, 14), [1])).graph["locked"]):
+        pass
+    mixed = [cell for cell in locked if len({n % 2 for n in around(game, cell)}) > 1]
+    others = len(locked) - len(mixed)
+    return Reading(
+        drawn(game, dict.fromkeys(locked, "✖"), coloured=True),
+        f"{counted(len(locked), 'locked space')}: {len(mixed)} beside both a dark and a light card"
+        + (f", and {others} between numbers that are too far apart." if others else "."),
+    )
+
+
+def degree_exercise() -> Exercise:
+    found, cell = graph(ASKED), (1, 1)
+    degree = found.degree[cell]
+    corners = sum(max(abs(x - 1), abs(y - 1)) == 1 for x, y in found)
+    return number(
+        "What is the degree of the ringed card?",
+        degree,
+        f"{degree} edges meet there.",
+        {corners: "Cards that meet only at a corner do not touch. Count the lines."},
+        lambda _: "Count the lines that leave the ringed card.",
+        drawn(ASKED, {cell: ""}),
+    )
+
+
+def edges_exercise() -> Exercise:
+    found = graph(game_on(grown(Random(2), 12), [1]))
+    ends, edges = sum(degree for _, degree in found.degree), len(found.edges)
+    return number(
+        f"On another table, the degrees add up to {ends}. How many edges has its graph?",
+        edges,
+        f"Each edge has two ends, and {ends} ÷ 2 = {edges}.",
+        {
+            ends: "That counts every edge twice, once from each end.",
+            2 * ends: "You doubled. It is the degrees that are twice the edges.",
+        },
+        lambda given: f"{given:g} edges would have {2 * given:g} ends, and these have {ends}.",
+    )
+
+
+def locked_exercise() -> Exercise:
+    spaces = {"A": (2, 2), "B": (0, 2), "C": (1, -1)}
+    offers, replies = graph(ASKED).graph["open"], {}
+    for letter, cell in spaces.items():
+        ending = "an odd and an even number, so nothing fits."
+        if cell in offers:
+            ending = f"and {listed(offers[cell]['numbers'], 'or')} fits there."
+        replies[letter] = f"{letter} touches {listed(around(ASKED, cell))}, {ending}"
+    (right,) = (letter for letter, cell in spaces.items() if cell not in offers)
+    marks = {cell: letter for letter, cell in spaces.items()}
+    return choice("Which of the lettered spaces is locked?", right, replies, drawn(ASKED, marks))
+
+
+def path_exercise() -> Exercise:
+    start, steps = NUMBERS[1], 7
+    ends = ["Even", "Odd"]
+    right, wrong = ends[(start + steps) % 2], ends[(start + steps + 1) % 2]
+    replies = {
+        right: f"Each step swaps odd and even, and {steps} swaps leave you on the other kind.",
+        wrong: f"That is what {steps - 1} steps give. The next swaps odd and even again.",
+        "It could be either": "A step goes up or down, but either way it swaps odd and even.",
+    }
+    question = (
+        f"Start on a {start}, and take {steps} steps along edges, never through the star. What "
+        "kind of number are you on?"
+    )
+    return choice(question, right, replies)
+
+
+LOW, HIGH = NUMBERS[0], NUMBERS[-1]
+
+LESSON = Lesson(
+    "Why is that square locked?",
+    range(11, 16),
+    [
+        "See a layout as a graph, and count nodes, edges and degrees.",
+        "Use odd and even to prove that something can never happen.",
+        "Colour a graph in two colours, and say when that cannot be done.",
+    ],
+    [
+        (10, "Play C-QNS in pairs. New players use Learn to play, in the lobby."),
+        (5, "Show the locked space. Collect guesses at a rule for spotting one."),
+        (10, "Introduce nodes, edges and degree. Pupils do the first exercises."),
+        (15, "Colour several tables on the projector, until somebody says “odd and even”."),
+        (10, "Pupils do the other exercises, then try to lock a space on purpose."),
+        (5, "Ask: the star has no number. Why can locks between odd and even start only there?"),
+    ],
+    {
+        "lock": the_lock,
+        "degrees": degrees,
+        "colours": lambda: toy("Colour another table", colouring),
+        "play": lambda: table(laid({"1,0": 3})),
+    },
+    {
+        "degree": degree_exercise(),
+        "edges": edges_exercise(),
+        "locked": locked_exercise(),
+        "path": path_exercise(),
+        "all_odd": choice(
+            "Can a space be locked when it touches only odd cards?",
+            "Yes",
+            {
+                "Yes": f"Nothing fits between a {LOW} and a {HIGH}. Odd beside even always locks a "
+                "space, but it is not the only way.",
+                "No": f"An even card must also be close enough. Try a space between a {LOW} and a "
+                f"{HIGH}.",
+            },
+        ),
+        "triangle": choice(
+            "Suppose that corners touched too, so that three cards could all touch one another. "
+            "Could two colours keep all three apart?",
+            "No",
+            {
+                "Yes": "Colour one dark and the next light. The third touches both: which colour?",
+                "No": "The third touches both colours. A graph has a two-colouring only if every "
+                "loop in it has an even number of edges.",
+            },
+        ),
+    },
+)
