@@ -149,7 +149,7 @@ def test_rule_sets_that_differ_in_nothing_that_matters_are_not_called_different(
     ]
     quiet = [one for one in found if not one.summary.clear.any()]
     # At the promised rate of 5%, ten or more alarms in a hundred would be a 3% chance.
-    assert len(quiet) > 90 and "no clear difference" in quiet[0].findings[-1]
+    assert len(quiet) > 90 and "no clear difference" in quiet[0].findings[0]
     assert quiet[0].summary.estimate.abs().sum() > 0
 
 

@@ -99,10 +99,7 @@ def of_report(report: "Report") -> list[str]:
 
 def of_comparison(comparison: "Comparison") -> list[str]:
     (base_name, base), *others = comparison.reports.items()
-    found = [
-        f"{_who(base, 'deals under each rule set')} Brackets hold intervals that are 95% sure all "
-        f"together, over {counted(comparison._tests, 'comparison')}."
-    ]
+    found = []
     for name, report in others:
         found += report._trial.rules.warnings()
         rows = comparison.summary.loc[name]
@@ -112,9 +109,11 @@ def of_comparison(comparison: "Comparison") -> list[str]:
         if not clear:
             found.append(f"{lead}: no clear difference in anything measured.")
             continue
-        found.append(f"{lead} clearly changes {counted(int(rows['clear'].sum()), 'measure')}.")
         seats = [metric for metric in clear if metric.startswith("win_share")]
-        for key in [m for m in clear if m not in seats[1:]][:MOST_CHANGES]:
+        told, count = [m for m in clear if m not in seats[1:]][:MOST_CHANGES], rows["clear"].sum()
+        among = ", among them:" if len(told) < count else ":"
+        found.append(f"{lead} clearly changes {counted(int(count), 'measure')}{among}")
+        for key in told:
             metric, (old, new, *change, _) = base._metrics[key], rows.loc[key].to_numpy()
             found.append(
                 f"{metric.label}: from {number(old, metric)} to {number(new, metric)}, a change "
@@ -122,7 +121,11 @@ def of_comparison(comparison: "Comparison") -> list[str]:
             )
         if not seats:
             found.append("There is no clear difference in any seat's win share.")
-    return found
+    return [
+        *found,
+        f"{_who(base, 'deals under each rule set')} Brackets hold intervals that are 95% sure all "
+        f"together, over {counted(comparison._tests, 'comparison')}.",
+    ]
 
 
 def of_sweep(sweep: "Sweep") -> list[str]:

@@ -24,8 +24,8 @@ USUAL = (
     Metric("blocked", "Games blocked", "The share of games that end because nobody can go on.",
            share=True),
     Metric("cut_off", "Games cut off",
-           "The share of games stopped at the move limit. They are not draws, and are left out "
-           "of win shares.", share=True),
+           "The share of games stopped early, as at the move limit. They are not draws, and are "
+           "left out of win shares.", share=True),
     Metric("choices", "Choices per decision",
            "Legal moves at a decision. For a bot that does not list them, one decision in "
            f"{LISTED_EVERY} is sampled.", per="listed"),

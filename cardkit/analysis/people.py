@@ -11,11 +11,14 @@ from typing import Any
 import pandas as pd
 
 from cardkit.analysis import findings
+from cardkit.analysis.estimates import Estimate, estimate
+from cardkit.analysis.measures import ratio_of
 from cardkit.analysis.playtests import Bots, playtest
 from cardkit.analysis.reports import Report, Results
 from cardkit.analysis.simulate import Trial, row_of
 from cardkit.core.errors import CardkitError, whole_number
 from cardkit.core.game import Game
+from cardkit.core.metric import Metric
 from cardkit.core.record import FilePath
 from cardkit.core.rules import changes_of
 from cardkit.core.saving import load
@@ -60,15 +63,7 @@ class Review(Results):
         self.notes = pd.DataFrame(written, columns=["game", "move", "text"]).astype(
             {"move": "Int64"}
         )
-        theirs, ours = people._estimates["turns"], bots._estimates["turns"]
-        apart = theirs.low > ours.high or theirs.high < ours.low
-        verdict = "" if apart else " That is no clear difference."
-        self.findings = [
-            *people.findings,
-            f"Their games took {_said(people, 'turns')} turns, and the bots' took "
-            f"{_said(bots, 'turns')}.{verdict if isfinite(theirs.low) else ''}",
-            f"The bots: {bots.findings[0]}",
-        ]
+        self.findings = [*people.findings, _lengths(people, bots), f"The bots: {bots.findings[0]}"]
 
 
 def review(
@@ -113,11 +108,28 @@ def _notes(game: Game) -> list[tuple[int | None, str]]:
     return [*notes, *((None, rating["comment"]) for rating in game.ratings if rating["comment"])]
 
 
-def _said(report: Report, name: str) -> str:
-    found, metric = report._estimates[name], report._metrics[name]
+def _said(found: Estimate, metric: Metric) -> str:
     if isfinite(found.low):
         return findings.span(found, metric)
     return findings.number(found.estimate, metric)
+
+
+def _when_finished(report: Report, name: str) -> Estimate:
+    """A game that was stopped says nothing of how long a game is."""
+    finished = report.games[report.games["outcome"] != "cut_off"]
+    return estimate(ratio_of(finished, report._metrics[name]))
+
+
+def _lengths(people: Report, bots: Report) -> str:
+    theirs, ours = _when_finished(people, "turns"), bots._estimates["turns"]
+    turns = bots._metrics["turns"]
+    if not isfinite(theirs.estimate):
+        return f"The bots' games took {_said(ours, turns)} turns. Finish a game to compare yours."
+    alike = isfinite(theirs.low) and theirs.low <= ours.high and ours.low <= theirs.high
+    return (
+        f"Their finished games took {_said(theirs, turns)} turns, and the bots' took "
+        f"{_said(ours, turns)}.{' That is no clear difference.' * alike}"
+    )
 
 
 def _of_people(report: Played) -> list[str]:
@@ -126,11 +138,12 @@ def _of_people(report: Played) -> list[str]:
              "Brackets hold 95% intervals: wide for a few games, and none for one."]  # fmt: skip
     if unfinished := sum(not game.is_over for game in games):
         found.append(
-            f"{unfinished} of them did not finish. They count as cut off: their turns and minutes "
-            "so far are in the means, and they are left out of win shares."
+            f"{unfinished} of them did not finish. The table counts them as cut off, with their "
+            "turns and minutes so far. They are left out of win shares, and of the lengths here."
         )
-    if isfinite(report._estimates["minutes"].estimate):
-        found.append(f"A game took {_said(report, 'minutes')} minutes.")
+    if isfinite((taken := _when_finished(report, "minutes")).estimate):
+        found.append(f"A game took {_said(taken, report._metrics['minutes'])} minutes.")
     if ratings := sum(len(game.ratings) for game in games):
-        found.append(f"From {counted(ratings, 'rating')}: {_said(report, 'stars')} stars of 5.")
+        mean = _said(report._estimates["stars"], report._metrics["stars"])
+        found.append(f"From {counted(ratings, 'rating')}: {mean} stars of 5.")
     return found

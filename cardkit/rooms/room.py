@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import NamedTuple
 
 from cardkit.bots import bot_move, find_bot
@@ -106,6 +107,13 @@ class Room:
     @property
     def seat(self) -> int | None:
         return self.me.seat if self.me else None
+
+    @cached_property
+    def table_number(self) -> int:
+        """Its place among its class's tables, from 1. A room of no class has 0."""
+        own = "SELECT rowid FROM rooms WHERE code = ?"
+        sql = f"SELECT count(*) FROM rooms WHERE class = ? AND rowid <= ({own})"
+        return int(self.store.value(sql, self.of_class, self.code))
 
     @property
     def hosting(self) -> bool:

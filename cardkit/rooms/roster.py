@@ -74,9 +74,9 @@ class Roster(Part):
         if re.fullmatch(r"(bot|player) \d", name, re.I):
             raise CardkitError(f"{quoted(name)} is kept for the bots. Choose another name.")
         if any(p.name.casefold() == name.casefold() and p is not owner for p in self.present):
+            yours = " If that is you, on another device, add a 2 and ask the host for your seat."
             raise CardkitError(
-                f"Somebody here is called {name} already. Add an initial. If that is you, on "
-                "another device, add a 2 and ask the host to hand you your seat."
+                f"Somebody here is called {name} already. Add an initial.{'' if owner else yours}"
             )
         return name
 

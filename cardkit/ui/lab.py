@@ -16,6 +16,7 @@ from cardkit.core.box import BOXES, find_box
 from cardkit.core.errors import CardkitError, unknown, whole_number
 from cardkit.core.game import Game, set_up
 from cardkit.core.rules import Rules
+from cardkit.core.words import counted
 from cardkit.rooms import limits
 from cardkit.ui import forms
 from cardkit.ui.markup import render, styles
@@ -69,7 +70,7 @@ class Lab:
         self.results = results
         self.report = Markup() if results is None else report_markup(results, live=True)
         self.watcher: Watcher | None = None
-        self.done = 0
+        self.done, self.began = 0, 0.0
         self.failure = ""
         self.bots, self.games, self.seed = "greedy", 1000, 1
         self.choose(next(iter(BOXES)))
@@ -115,12 +116,12 @@ class Lab:
     def start(self) -> None:
         if self.watcher:
             return
-        drawn, deadline = 0.0, time.monotonic() + limits.PLAYTEST_SECONDS
+        drawn, self.began = 0.0, time.monotonic()
 
         def progress(done: int, total: int) -> None:
             nonlocal drawn
             self.done = done
-            if self.rationed and time.monotonic() > deadline:
+            if self.rationed and time.monotonic() > self.began + limits.PLAYTEST_SECONDS:
                 self.cancel()
             if time.monotonic() - drawn > REDRAW_SECONDS:
                 drawn = time.monotonic()
@@ -146,6 +147,11 @@ class Lab:
             self.failure = str(error)
         self.watcher = None
         self.changed()
+
+    def time_left(self) -> str:
+        spent = time.monotonic() - self.began
+        minutes = round(spent * (self.games / max(self.done, 1) - 1) / 60)
+        return f", about {counted(minutes, 'minute')} left" if minutes and spent > 4 else ""
 
     def cancel(self) -> None:
         if self.watcher:

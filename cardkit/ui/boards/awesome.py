@@ -88,7 +88,8 @@ class AwesomeBoard(Board):
         if SIT_OUT in moves:
             ahead = sum(len(cards) for s, cards in enumerate(view.drafted) if s != view.seat)
             owed = counted(1 + ahead - len(view.hand), "round")
-            sit = f"Or secretly sit out: you have too few Ideas, and must skip {owed}."
+            held = f"{counted(len(view.hand), 'Idea')} for {counted(1 + ahead, 'card')}"
+            sit = f"You have {held}, so choose {owed} to sit out, in secret."
             prompt = f"{prompt} {sit}" if view.hand else "You have no Ideas left, so sit this out."
         confirm = {
             "take": "Take it",

@@ -154,6 +154,8 @@ class Home(GamePage):
             self.act("enter", form={"code": asked["room"]})
         elif "class" in asked:
             self.act("teach", asked["class"])
+        elif "lab" in asked:
+            self.open_lab()
         elif "learn" in asked:
             self.act("learn", asked["learn"])
         elif "puzzle" in asked:

@@ -1,30 +1,28 @@
 """Choosing what to print."""
 
-from typing import TYPE_CHECKING
-
 from cardkit.core.box import BOXES
 from cardkit.core.game import Game
 from cardkit.ui.markup import render
-from cardkit.ui.pages.base import Form
+from cardkit.ui.pages.base import Form, GamePage
 from cardkit.ui.pages.setup import SetupPage
 from cardkit.ui.sitting import Sitting
-
-if TYPE_CHECKING:
-    from cardkit.ui.pages.home import Home
 
 
 class PrintPage(SetupPage):
     live = False
     panels = ("rules", "editor")
 
-    def __init__(self, home: "Home", game: Game) -> None:
-        super().__init__(home.window)
-        self.own_variants = home.own_variants
+    def __init__(self, back: GamePage, game: Game) -> None:
+        super().__init__(back.window)
+        self.back, self.own_variants = back, back.own_variants
         self.paper = "a4"
         self.deal(game)
 
     def deal(self, game: Game) -> None:
         self.sitting, self.panel, self.editor = Sitting(game, "human"), "", None
+
+    def do_lobby(self, arg: str, form: Form) -> None:
+        self.window._go(self.back)
 
     def do_paper(self, paper: str, form: Form) -> None:
         self.paper = paper

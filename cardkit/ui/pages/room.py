@@ -149,7 +149,7 @@ class RoomPage(SetupPage):
             if news.at > self.read
             and time() - self.first_shown.setdefault(news.at, time()) < NEWS_SHOWN
             and not (me and news.who == [me.id] and "watching" in news.text)
-        ][-3:]
+        ][-2:]
 
     def download(self, arg: str) -> tuple[str, bytes]:
         source, _, which = arg.partition(":")

@@ -18,8 +18,10 @@ from cardkit.rooms.store import Store
 from cardkit.rooms.visitor import Visitor
 from cardkit.ui import forms
 from cardkit.ui.invitations import invitation
+from cardkit.ui.lessons import lesson_links
 from cardkit.ui.markup import render
 from cardkit.ui.pages.base import Form, Window
+from cardkit.ui.pages.printer import PrintPage
 from cardkit.ui.pages.room import RoomPage
 from cardkit.ui.pages.setup import SetupPage, usual_game
 from cardkit.ui.sitting import Sitting
@@ -126,6 +128,13 @@ class TeacherPage(SetupPage):
         table, person = map(int, arg.split(":"))
         Host(self.open.rooms[table]).remove(person)
 
+    def do_hand(self, arg: str, form: Form) -> None:
+        table, person = map(int, arg.split(":"))
+        Host(self.open.rooms[table]).hand_seat(int(form["seat"]), person)
+
+    def do_print(self, arg: str, form: Form) -> None:
+        self.window._go(PrintPage(self, self.table.game))
+
     def do_hide(self, arg: str, form: Form) -> None:
         table, deal, number, hidden = map(int, arg.split(":"))
         Host(self.open.rooms[table]).hide(deal, number, bool(hidden))
@@ -176,6 +185,7 @@ class TeacherPage(SetupPage):
             classes=class_names(self.store),
             invitation=lambda code="": invitation(self.visitor, code and f"room={code}"),
             visitor=self.visitor,
+            lessons=lesson_links(),
             most=limits,
             max_bytes=record.MAX_BYTES,
             **self.choices(self.roster),

@@ -91,7 +91,7 @@ function render({ model, el }) {
   const revision = () => Number(find(".ck-page").dataset.revision);
   const slot = model.get("_slot") && `${location.pathname} ${model.get("_slot")}`;
   const home = location.pathname === "/teacher" ? "/" : location.pathname;
-  let timer, timerFor, silence, firstClickAt, drawnFor, drawing, sliding, slideTo, shownAddress;
+  let timer, timerFor, silence, firstClick, drawnFor, drawing, sliding, slideTo, shownAddress;
   let keyboard = false;
 
   function warn(kind, text) {
@@ -267,8 +267,9 @@ function render({ model, el }) {
       return;
     }
     // The second half of a double click must not land on whatever the first half brought up.
-    if (event.detail < 2) firstClickAt = revision();
-    else if (ON_THE_FELT.includes(action) && firstClickAt !== revision()) return;
+    const click = `${action} ${ON_THE_FELT.includes(action) && revision()}`;
+    if (event.detail < 2) firstClick = click;
+    else if (click !== firstClick) return;
     send(action, { arg: target.dataset.arg });
   });
 
@@ -325,7 +326,10 @@ function render({ model, el }) {
   setTheme();
   paint();
   if (slot) {
-    const form = { tab: recall("sessionStorage", slot), last: recall("localStorage", slot) };
+    // A reload goes back to its game, but following the link again means the lobby.
+    const followed = performance.getEntriesByType("navigation")[0]?.type === "navigate";
+    const tab = followed && find(".ck-games") ? null : recall("sessionStorage", slot);
+    const form = { tab, last: recall("localStorage", slot) };
     if (form.tab) stage.style.visibility = "hidden";
     send("hello", { form });
   }
