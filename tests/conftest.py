@@ -2,6 +2,7 @@ import pytest
 from hypothesis import settings
 
 import cardkit
+from cardkit.core.box import BOXES
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
@@ -11,6 +12,15 @@ settings.load_profile("quick")
 def data_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("CARDKIT_DATA_DIR", str(tmp_path / "data"))
     return tmp_path / "data"
+
+
+@pytest.fixture
+def own_games():
+    """Takes away the games that a test adds."""
+    before = dict(BOXES)
+    yield
+    BOXES.clear()
+    BOXES.update(before)
 
 
 @pytest.fixture

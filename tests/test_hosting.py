@@ -38,8 +38,11 @@ def test_a_notebook_is_clean_and_runs(path, tmp_path, monkeypatch):
     notebook = nbformat.read(path, 4)
     assert not any(cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells)
     NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
-    (app,) = [cell for cell in notebook.cells if "tour" not in cell.metadata.get("tags", [])]
-    assert "application/vnd.jupyter.widget-view+json" in app.outputs[-1].data
+    shown = [cell for cell in notebook.cells if "tour" not in cell.metadata.get("tags", [])]
+    outputs = [output for cell in shown for output in cell.get("outputs", [])]
+    assert any("application/vnd.jupyter.widget-view+json" in o.get("data", {}) for o in outputs)
+    assert not any(output.get("name") == "stderr" for output in outputs)
+    assert len(shown) == 1 or path.stem.startswith("lesson")
 
 
 def test_copying_notebooks_never_overwrites(tmp_path):

@@ -55,7 +55,7 @@ def test_a_file_as_an_editor_saves_it(game, encoding):
     [
         ({"version": 2}, "newer cardkit"),
         ({"format": "other"}, "not a saved game"),
-        ({"game": "snap"}, "no game called 'snap'"),
+        ({"game": "snap"}, "'snap', which is not part"),
         ({"players": 9}, "number of players"),
         ({"options": {"jokers": 2}}, "no option called 'jokers'"),
         ({"shuffles": [["+1S"]]}, "shuffle"),

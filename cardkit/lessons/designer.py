@@ -161,7 +161,7 @@ LESSON = Lesson(
         "game": Exercise(
             "Make a game in which choices matter.",
             "In Tightrope nearly every card is played in the end, so the deal decides. With a "
-            "lower goal, such as 25, it becomes a race.",
+            "lower target, such as 25, it becomes a race.",
             judge_game,
         ),
     },

@@ -1,0 +1,143 @@
+"""The lessons' exercises. test_hosting.py runs their notebooks."""
+
+import json
+import re
+from pathlib import Path
+
+import nbformat
+import pytest
+from taps import do, text
+
+import cardkit
+from cardkit.lessons import locked
+
+NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("lesson-*.ipynb"))
+STORY = "A llama kept a lighthouse. One day meatballs fell on it. {} the llama ate well."
+FAIR = [{"diagonals": True}, {"hand_size": 4}]
+
+
+class MakeTen(cardkit.EinsRules):
+    def matches(self, card, top):
+        return card.number + top.number == 10 or super().matches(card, top)
+
+
+class OnlyTen(cardkit.EinsRules):
+    def matches(self, card, top):
+        return card.number + top.number == 10
+
+
+class Corners(cardkit.Bot):
+    def choose(self, view, moves, rng):
+        return max(moves, key=lambda m: m.verb == "place" and view.table.strength(m.cell))
+
+
+class Coin(cardkit.Bot):
+    def choose(self, view, moves, rng):
+        return rng.choice(moves)
+
+
+# A right answer, a wrong one, and some of what that is told.
+ANSWERS = {
+    (1, "sum"): ("−3", "15", "hops left"),
+    (1, "missing"): (" + 5 ", "4", "land on −1"),
+    (1, "furthest"): ("-9", "+6", "6 steps"),
+    (1, "match"): ("+6♣", "−5♠", "not 6"),
+    (1, "score"): (8, -8, "never negative"),
+    (1, "own_set"): ("+9H, -4, −5", "9 -10 1", "scores 10"),
+    (2, "degree"): ("4 edges", "6", "corner"),
+    (2, "edges"): ("14", "28", "twice"),
+    (2, "locked"): ("c", "A", "touches 3 and 5, and 4 fits"),
+    (2, "path"): ("Odd", "It could be either", "either way"),
+    (2, "all_odd"): ("yes", "no", "a 1 and a 5"),
+    (2, "triangle"): ("No", "Yes", "touches both"),
+    (3, "setting"): ("A volcano full of custard", "A vampire dentist", "a character"),
+    (3, "problem"): (
+        "The lighthouse lamp went out, and the llama was afraid of the dark",
+        "At last the llama fell asleep, safe and warm",
+        "an ending",
+    ),
+    (3, "link"): ("so", "because", "turns it round"),
+    (3, "story"): (STORY.format("So"), STORY.format("Soon"), "cause another"),
+    (4, "share"): ("70%", "0.7", "Multiply by 100"),
+    (4, "meaning"): ("We cannot tell yet", "No", "34% of the time"),  # 2 × 176 of 1,024
+    (4, "more"): ("400", "1,000", "1000 games give about 6 points"),
+    (4, "fairer"): (*FAIR, "level race"),
+    (5, "ideas"): (9, 12, "you judge"),
+    (5, "fix"): ({"awesome_each": 2}, {"hand_size": 8}, "never judged"),
+    (5, "variant"): (MakeTen, OnlyTen, "super()"),
+    (5, "bot"): (Corners(), Coin(), "strength"),
+}
+
+
+def cells(number, kind):
+    found = nbformat.read(NOTEBOOKS[number - 1], 4).cells
+    return [cell.source for cell in found if cell.cell_type == kind]
+
+
+@pytest.mark.parametrize(("number", "name"), ANSWERS)
+def test_an_exercise_takes_the_right_answer_and_explains_a_wrong_one(number, name):
+    lesson, (right, wrong, why) = cardkit.lesson(number), ANSWERS[number, name]
+    assert lesson.check(name, right)
+    assert not (verdict := lesson.check(name, wrong)) and why in verdict.text
+    for nonsense in (None, "", "<b>", "9" * 5000, [1, 2]):
+        assert not lesson.check(name, nonsense)
+
+
+def test_the_new_game_is_short_and_the_last_exercise_can_be_done(own_games):
+    (source,) = (cell for cell in cells(5, "code") if "SmallGame" in cell)
+    assert len(source.splitlines()) < 80
+    for target, right in ((100, False), (25, True)):
+        exec(source.replace('"target": 100', f'"target": {target}'), {"cardkit": cardkit})
+        assert cardkit.lesson(5).check("game", "tightrope").right == right
+    assert "not yours" in cardkit.lesson(5).check("game", "eins").text
+
+
+@pytest.mark.parametrize("number", range(1, 6))
+def test_a_notebook_asks_every_exercise_and_types_no_figure(number):
+    lesson, code = cardkit.lesson(number), " ".join(cells(number, "code"))
+    assert {*lesson._exercises} - {"game"} == {name for n, name in ANSWERS if n == number}
+    assert all(f'"{name}"' in code for name in [*lesson._exercises, *lesson._parts])
+    assert not re.search(r"\d", " ".join(cells(number, "markdown")))
+    notes = lesson.teachers_notes()._repr_html_()
+    assert re.search(r"ages \d+ to \d+, \d+ minutes.*Aims.*Plan.*Answers", notes, re.S)
+
+
+def test_a_class_is_not_sent_the_teachers_notes(monkeypatch):
+    for teacher in (True, False):
+        monkeypatch.setenv("HTTP_X_CARDKIT_VISITOR", json.dumps(["d", "", teacher, "", True]))
+        assert ("Answers" in cardkit.lesson(1).teachers_notes()._repr_html_()) == teacher
+
+
+def test_a_quiz_keeps_its_answers_until_asked():
+    quiz = cardkit.lesson(1).ask("sum", "furthest")
+    assert "−3" not in text(quiz)
+    do(quiz, "answer", "sum", answer="three")
+    do(quiz, "answer", "furthest:−9")
+    assert "Not yet. Type one number" in text(quiz) and "Right! −9 is 9 steps" in text(quiz)
+    assert "<b>&" not in cardkit.lesson(5).check("game", "<b>&")._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("number", "name"), [(1, "guess"), (2, "colours"), (3, "deal"), (4, "coins")]
+)
+def test_things_to_try_come_out_differently(number, name):
+    toy, seen = cardkit.lesson(number).show(name), set()
+    for _ in range(8):
+        seen.add(toy._html.partition("ck-tried")[2].partition(">")[2])
+        do(toy, "another")
+    assert len(seen) == 8
+
+
+def test_the_two_colours_are_odd_and_even():
+    for seed in range(10):
+        graph = cardkit.graph(cardkit.play_out(cardkit.new_game("cqns", 4, seed=seed)))
+        parity = {cell: value % 2 for cell, value in graph.nodes(data="value") if value}
+        assert locked.two_colours(graph) == parity
+
+
+def test_four_players_run_out_of_ideas():
+    """Each of the 4 plays 6 Ideas, and a round takes 3: that is 8 of the 12 rounds."""
+    report = cardkit.playtest("awesome", players=4, games=2, short_hands="stop", seed=1)
+    assert "drafted 12 Awesome cards, and judged 8" in repr(
+        cardkit.lesson(5).show("rounds", report)
+    )

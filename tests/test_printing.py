@@ -1,0 +1,174 @@
+import subprocess
+import sys
+from collections import Counter
+from io import BytesIO
+from pathlib import Path
+
+import matplotlib
+import pdfplumber
+import pytest
+from taps import do, downloaded, text
+
+import cardkit
+from cardkit.core.box import BOXES
+
+MM = 72 / 25.4
+SUITS = ["spades", "hearts", "diamonds", "clubs"]
+
+
+@pytest.fixture
+def printed(tmp_path):
+    def pages(*words, **settings):
+        cardkit.print_and_play(tmp_path / "kit.pdf", *words, **settings)
+        return opened((tmp_path / "kit.pdf").read_bytes())
+
+    return pages
+
+
+def opened(data):
+    return pdfplumber.open(BytesIO(data)).pages
+
+
+def words_of(page):
+    return " ".join(page.extract_text().split())
+
+
+def cards_on(pages):
+    """The letters inside each rectangle of 63 by 88 mm, in the order of drawing."""
+    for page in pages:
+        for edge in page.rects:
+            if (round(edge["width"] / MM, 2), round(edge["height"] / MM, 2)) == (63, 88):
+                box = edge["x0"], edge["top"], edge["x1"], edge["bottom"]
+                yield edge, page.within_bbox(box).chars
+
+
+def texts_on(pages):
+    return ["".join(c["text"] for c in chars).replace(" ", "") for _, chars in cards_on(pages)]
+
+
+@pytest.mark.parametrize(("paper", "size"), [("A4", (210, 297)), ("US Letter", (216, 279))])
+def test_sheets_hold_nine_real_size_cards_with_cut_marks(printed, paper, size):
+    pages = printed("cqns", 3, paper=paper, only="cards", deck=[1, 2, 2, 7])
+    assert {(round(p.width / MM), round(p.height / MM)) for p in pages} == {size}
+    numbers = Counter((card[0], card[2:7]) for card in texts_on(pages)[1:])
+    assert numbers == Counter((n, f"deck{seat}") for n in "1227" for seat in "123")
+    assert "centre" in texts_on(pages)[0]
+    edges = [edge for edge, _ in cards_on(pages[:1])]
+    assert len(edges) == 9 and min(min(e["x0"], e["top"]) for e in edges) > 7 * MM
+    for low, high in (("x0", "x1"), ("top", "bottom")):
+        marks = {round(line[low]) for line in pages[0].lines if line[low] == line[high]}
+        assert marks == {round(edge[side]) for edge in edges for side in (low, high)}
+
+
+def test_the_signed_deck_is_whole_and_needs_no_colour(printed):
+    pages = printed("eins", only=["cards"])
+    cards = texts_on(pages)
+    wanted = [
+        f"{sign}{number}{symbol}{suit}"
+        for symbol, suit in zip("♠♥♦♣", SUITS, strict=True)
+        for sign in "+−"
+        for number in range(11)
+    ]
+    assert len(cards) == 88
+    assert all(sum(card.startswith(face) for card in cards) == 1 for face in wanted)
+    assert {len(set(c["non_stroking_color"])) for c in pages[0].chars} == {1}
+    assert len(texts_on(printed("absolute", only="cards", suits=2, highest=4, zeros=1))) == 18
+
+
+def test_a_teachers_text_stays_text_and_fits_its_card(printed):
+    ideas = ["W" * 200, "llama " * 33, "<b>Ma\u0304ui</b> & <font size=99>", "007", "x"]
+    with pytest.warns(UserWarning, match="lacks 14 Awesome cards"):
+        pages = printed("awesome", deck=["awesome: A hero", *(f"idea: {i}" for i in ideas)])
+    wanted = [idea.replace(" ", "").replace("a\u0304", "ā") for idea in ideas]
+    assert texts_on(pages) == ["★AwesomeAhero", *(f"✎Idea{idea}" for idea in wanted)]
+    for edge, chars in cards_on(pages):
+        inside = [min(c["x0"] - edge["x0"], edge["x1"] - c["x1"], edge["bottom"] - c["bottom"])
+                  for c in chars]  # fmt: skip
+        assert min(inside) > 5 * MM and min(c["size"] for c in chars) > 8
+
+
+def test_a_letter_that_the_font_lacks_is_reported(printed):
+    deck = [f"awesome: {n}" for n in range(15)] + [f"idea: \U0001d49c {n}" for n in range(41)]
+    with pytest.warns(UserWarning, match=r"lacks . \(U\+1D49C\), so □"):
+        assert "✎Idea□0" in texts_on(printed("awesome", deck=deck))
+    font = Path(matplotlib.get_data_path(), "fonts/ttf/STIXGeneralItalic.ttf")
+    assert "□" not in "".join(texts_on(printed("awesome", deck=deck, font=font)))
+    with pytest.warns(UserWarning, match="backwards"):
+        printed("awesome", deck=[*deck[:15], *(f"idea: שלום {n}" for n in range(41))])
+
+
+@pytest.mark.parametrize("name", BOXES)
+def test_every_option_changes_the_summary(name):
+    box = BOXES[name]
+    usual = box.summary(box.rules(), 4)
+    for option in box.rules.options():
+        others = [choice for choice in option.choices if choice != option.default]
+        if isinstance(option.default, int):
+            others = [not option.default if option.low is None else option.default + 1]
+        for value in others:
+            assert box.summary(box.rules(**{option.name: value}), 4) != usual, option.name
+
+
+@pytest.mark.filterwarnings("ignore:Round")
+def test_the_summary_is_one_page_of_the_rules_in_force(printed):
+    variants = [variant.__name__ for variant in BOXES["absolute"].variants]
+    options = {"rounds": 10, "going_out_bonus": 7, "min_set": 4}
+    (page,) = printed(
+        "absolute", only="rules", variants=list(BOXES["absolute"].variants), **options
+    )
+    said = words_of(page)
+    for phrase in ("5 in round 1, 6 in round 2", "Add 7 for going out", "Tony Diaz", "unofficial"):
+        assert phrase in said
+    assert all(name in said.replace(" ", "") for name in variants)
+    assert max(c["bottom"] for c in page.chars) < page.height - 5 * MM
+
+
+def test_worksheets_come_with_their_answers(printed):
+    sheet, answers = printed("absolute", only="puzzles", seed=40)
+    for level, name in enumerate(["Easy", "Medium", "Hard"], 1):
+        puzzle = cardkit.puzzle("sets", level, 41)
+        assert f"{name} 41. The best is {puzzle.best} points" in words_of(answers)
+        for card in puzzle.game.view(0).hand:
+            assert BOXES["absolute"].spell(str(card)) in words_of(sheet)
+    assert "The best is" not in words_of(sheet)
+    assert len(printed("cqns", only="puzzles")) == 3
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"paper": "a3"}, "no paper called"),
+        ({"only": "card"}, "Did you mean 'cards'"),
+        ({"only": "puzzles"}, "no puzzles"),
+        ({"font": __file__}, "TrueType"),
+        ({"players": 9}, "from 2 to 6"),
+        ({"hand_sise": 3}, "hand_size"),
+    ],
+)
+def test_bad_requests_leave_the_old_file(tmp_path, settings, cause):
+    (tmp_path / "old.pdf").write_text("old")
+    with pytest.raises(cardkit.CardkitError, match=cause):
+        cardkit.print_and_play(tmp_path / "old.pdf", "eins", **settings)
+    assert (tmp_path / "old.pdf").read_text() == "old"
+
+
+def test_the_command(tmp_path):
+    (tmp_path / "d.csv").write_text("type,text\nawesome,A hero\nidea,猫\n", encoding="utf-8")
+    words = ["print", "awesome", "--deck", "d.csv", "--out", "x.pdf", "--paper", "letter"]
+    command = [sys.executable, "-m", "cardkit", *words]
+    said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    data = (tmp_path / "x.pdf").read_bytes()
+    assert "U+732B" in said.stderr and len(texts_on(opened(data))) == 2
+    assert matplotlib.get_data_path().encode() not in data
+
+
+def test_the_button_prints_the_rules_on_the_table():
+    table = cardkit.table(cardkit.new_game("eins", suits=1, hand_size=4))
+    do(table, "print")
+    assert "22 cards" in text(table)
+    do(table, "paper", "letter")
+    pages = opened(downloaded(table, "all"))
+    assert "Deal 4 cards" in words_of(pages[0]) and len(texts_on(pages)) == 22
+    assert round(pages[0].width) == 612
+    do(table, "lobby")
+    assert "Your turn" in text(table)

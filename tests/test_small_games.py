@@ -1,0 +1,135 @@
+import pytest
+from helpers import record, refused
+from taps import do, text
+
+import cardkit
+from cardkit.core.box import BOXES
+
+
+@pytest.fixture
+def high(own_games):
+    class HighCard(cardkit.SmallGame):
+        """Play a card, and score it.
+
+        The most points after a card each wins."""
+
+        players = (2, 3)
+        options = {"hand_size": 2, "double": False, "wins": ("high", "low")}  # noqa: RUF012
+
+        def deck(self):
+            return range(101, 113)
+
+        def set_up(self):
+            self.piles["played"], self.counters["<i>left"] = [], len(self.seats)
+            for seat in self.seats:
+                self.draw(seat, self.rules.hand_size)
+
+        def moves(self, seat):
+            return [f"Play {card}" for card in self.hands[seat]]
+
+        def play(self, seat, move):
+            card = int(move[5:])
+            self.hands[seat].remove(card)
+            self.piles["played"].append(card)
+            self.points[seat] = card * (2 if self.rules.double else 1)
+            self.counters["<i>left"] -= 1
+            self.reshuffle("played")
+            self.end_turn()
+            if not self.counters["<i>left"]:
+                self.finish()
+            return "Done."
+
+        def standing(self, seat):
+            return self.points[seat] * (1 if self.rules.wins == "high" else -1)
+
+    return cardkit.add_game(HighCard)
+
+
+def test_it_plays_refuses_undoes_and_saves(high, tmp_path):
+    game = cardkit.new_game("High Card", seed=1, double="on")
+    mine, theirs = (game.view(seat).hand for seat in (0, 1))
+    refused(game, f"play {theirs[0]}", f"You can: Play {mine[0]} or Play {mine[1]}.")
+    refused(game, f"play {theirs[0]}", "has to wait", seat=1)
+    game.play(f"play  {mine[1]}")
+    game.undo()
+    game.play(f"PLAY {mine[0]}")
+    game.play(f"Play {theirs[0]}")
+    assert game.scores == [2 * mine[0], 2 * theirs[0]]
+    assert game.winners == [int(theirs[0] > mine[0])]
+    assert game.log[0] == f"Player 1: Play {mine[0]}. Done."
+    game.save(tmp_path / "g.json")
+    assert record(cardkit.load(tmp_path / "g.json")) == record(game)
+    del BOXES["high_card"]
+    with pytest.raises(cardkit.CardkitError, match="run the cell that adds it"):
+        cardkit.load(tmp_path / "g.json")
+
+
+@pytest.mark.parametrize("bot", ["greedy", "search"])
+@pytest.mark.parametrize(("wins", "best"), [("high", max), ("low", min)])
+def test_bots_play_it_well(high, bot, wins, best):
+    game = cardkit.new_game("high_card", seed=2, hand_size=4, wins=wins)
+    assert cardkit.hint(game, bot).move == f"Play {best(game.view(0).hand)}"
+
+
+def test_playtests_are_the_same_in_worker_processes(high):
+    assert "All checks passed" in cardkit.check("high_card")
+    one, two = (
+        cardkit.playtest("high_card", games=200, bots=["search", "random"], seed=1, workers=n)
+        for n in (1, 2)
+    )
+    assert one.games.equals(two.games)
+    # The higher of two cards beats a third card two times in three.
+    assert one.summary.low["win_share_0"] < 2 / 3 < one.summary.high["win_share_0"]
+
+
+def test_its_table_shows_only_what_a_seat_may_see(high):
+    game = cardkit.new_game("high_card", seed=1)
+    table, mine = cardkit.table(game), game.view(0).hand
+    assert {n for n in range(101, 113) if str(n) in table._html} == set(mine)
+    assert "<i>left" in text(table) and "<i>left" not in table._html
+    do(table, "panel", "help")
+    assert "The most points after a card each wins." in text(table)
+    do(table, "rules", "same", hand_size="3", wins="low")
+    do(table, "tap", f"card:{mine[0]}")
+    do(table, "tick")
+    assert table.game.is_over and table.game.rules.hand_size == 3
+    assert "Play High Card" in text(cardkit.lobby()) and "ck-small" in game._repr_html_()
+
+
+def test_running_its_cell_again_leaves_older_games_working(high):
+    old = cardkit.new_game("high_card", seed=1)
+    cardkit.add_game(type("HighCard", (high,), {"deck": lambda self: range(20)}))
+    assert max(cardkit.new_game("high_card").view(0).hand) < 20
+    assert min(cardkit.play_out(old, "search").scores) > 100
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "cause"),
+    [
+        ("Eins", {}, "called 'eins' already"),
+        ("Odd", {"moves": cardkit.SmallGame.moves}, r"needs moves\(\)"),
+        ("Odd", {"players": (2, 4)}, "range"),
+        ("Odd", {"players": 7}, "from 2 to 6"),
+        ("Odd", {"options": {"seed": 1}}, "cannot be called 'seed'"),
+        ("Odd", {"options": {"rate": 0.5}}, "whole number"),
+        ("Odd", {"deck": lambda self: [[1]]}, "A card is"),
+        ("Odd", {"set_up": lambda self: setattr(self, "total", 0)}, r"counters\['total'\]"),
+        ("Odd", {"set_up": lambda self: self.counters.update(seen=[])}, "counter 'seen'"),
+        ("Odd", {"moves": lambda self, seat: []}, "nothing to do"),
+        ("Odd", {"set_up": lambda self: self.finish([5])}, "must be seats"),
+    ],
+)
+def test_a_beginners_slips_are_named(high, name, changes, cause):
+    with pytest.raises(cardkit.CardkitError, match=cause):
+        cardkit.add_game(type(name, (high,), changes))
+        cardkit.new_game(name)
+
+
+def test_check_finds_a_lost_card(high):
+    def play(self, seat, move):
+        self.hands[seat].clear()
+        self.finish()
+
+    cardkit.add_game(type("Leaky", (high,), {"play": play}))
+    with pytest.raises(cardkit.CheckFailed, match="lost or doubled"):
+        cardkit.check("leaky")
