@@ -45,7 +45,7 @@ def test_a_games_page_has_its_rules(name):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch):
+def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch, own_games):
     monkeypatch.chdir(tmp_path)
     text, names = page.read_text(encoding="utf-8"), {"__name__": "example"}
     for example in re.findall(r"```python\n(.*?)```", text, re.S):

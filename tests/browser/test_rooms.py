@@ -11,11 +11,10 @@ from playwright.sync_api import expect
 from servers import SCHOOL, free_port, running
 
 import cardkit
-from cardkit.games.signed_deck import SUITS
+from cardkit.games.signed_deck import SUITS, SYMBOLS
 from cardkit.rooms.host import Host
 from cardkit.rooms.room import Room
 from cardkit.rooms.store import Store
-from cardkit.ui.boards.signed import SYMBOLS
 
 
 def school(folder, port):
