@@ -129,7 +129,7 @@ def test_worksheets_come_with_their_answers(printed):
         puzzle = cardkit.puzzle("sets", level, 41)
         assert f"{name} 41. The best is {puzzle.best} points" in words_of(answers)
         for card in puzzle.game.view(0).hand:
-            assert BOXES["absolute"].spell(str(card)) in words_of(sheet)
+            assert BOXES["absolute"].spell(str(card))[:-1] in words_of(sheet)
     assert "The best is" not in words_of(sheet)
     assert len(printed("cqns", only="puzzles")) == 3
 

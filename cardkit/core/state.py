@@ -7,8 +7,9 @@ from random import Random
 from typing import Any, Generic, Self, TypeVar
 
 from cardkit.core.chance import Chance
-from cardkit.core.errors import IllegalMove
+from cardkit.core.errors import CardkitError, IllegalMove, Model, validated
 from cardkit.core.rules import Rules
+from cardkit.core.words import listed
 
 R = TypeVar("R", bound=Rules)
 M = TypeVar("M")
@@ -30,6 +31,8 @@ class View(Generic[R]):
 class State(ABC, Generic[R, M]):
     """One moment of a game. `Game` checks each move with `refusal` before it calls `apply`."""
 
+    hands: list[Any]
+
     def __init__(self, rules: R, players: int, chance: Chance) -> None:
         self.rules = rules
         self.players = players
@@ -45,9 +48,9 @@ class State(ABC, Generic[R, M]):
     def deal(self) -> None:
         """Set the game up from shuffled cards."""
 
-    @abstractmethod
     def arrange(self, position: dict[str, Any]) -> None:
         """Set the game up from a position, or raise a CardkitError."""
+        raise CardkitError("This game starts from a deal, not a position. Give it a seed.")
 
     @abstractmethod
     def parse(self, text: str) -> M:
@@ -100,18 +103,37 @@ class State(ABC, Generic[R, M]):
     def scores(self) -> list[int]:
         return [int(seat in self.winners) for seat in range(self.players)]
 
+    def round_from(self, first: int) -> tuple[int, ...]:
+        """Every seat, clockwise from this one."""
+        return tuple((first + step) % self.players for step in range(self.players))
+
     def finish(self, outcome: str, winners: Sequence[int] = ()) -> None:
         self.outcome, self.winners = outcome, tuple(winners)
 
     def seen_by(
-        self, seat: int | None, hands: Sequence[Sequence[Any]]
+        self, seat: int | None
     ) -> tuple[R, int, int | None, tuple[int, ...], tuple[int, ...], tuple[Any, ...]]:
         """The fields that every view starts with."""
-        hand = () if seat is None else tuple(hands[seat])
+        hand = () if seat is None else tuple(self.hands[seat])
         return self.rules, self.players, seat, self.to_move(), self.winners, hand
 
     def copy(self) -> Self:
-        """A shallow copy. An engine extends this to copy whatever it changes in place."""
+        """An engine extends this to copy whatever else it changes in place."""
         twin = object.__new__(type(self))
         twin.__dict__.update(self.__dict__)
+        twin.hands = [hand[:] for hand in self.hands]
         return twin
+
+
+def leaders(scores: Sequence[int]) -> list[int]:
+    return [seat for seat, score in enumerate(scores) if score == max(scores)]
+
+
+def read_position(model: type[Model], position: dict[str, Any]) -> Model:
+    return validated(model, position, "That position cannot be set up")
+
+
+def winning(view: View[Any], names: Names) -> str:
+    """The start of a sentence on who won."""
+    winners = listed(names[seat] for seat in view.winners) or "Nobody"
+    return f"{winners} {'share the win' if view.winners[1:] else 'wins'}"

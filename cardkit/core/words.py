@@ -4,7 +4,8 @@ import re
 import reprlib
 from collections.abc import Iterable
 
-_TYPED = str.maketrans({"−": "-", "–": "-", "♠": "s", "♥": "h", "♦": "d", "♣": "c", "\ufe0f": None})
+# A suit that is copied from a page may bring U+FE0E or U+FE0F along.
+_TYPED = str.maketrans("−–♠♥♦♣", "--shdc", "\ufe0e\ufe0f")
 LIKE_A_FORMULA = r"'*[=+\-@]"
 _short = reprlib.Repr()
 _short.maxstring = _short.maxother = 60

@@ -96,12 +96,12 @@ def _deck(suits: int, highest: int, zeros: int) -> tuple[Card, ...]:
     return tuple(card(*face, suit) for suit in list(SUITS)[:suits] for face in faces)
 
 
-def spelled(sentence: str, ending: str = "") -> str:
-    """A sentence with its cards as they look, and `ending` after each suit."""
+def spelled(sentence: str) -> str:
+    """A sentence with its cards as they look. U+FE0E asks for a glyph, not an emoji."""
     return re.sub(
         r"(?<!\w)([+-])(\d+)([SHDCMT]?)\b",
         lambda found: (
-            found[1].replace("-", "−") + found[2] + (found[3] and SYMBOLS[found[3]] + ending)
+            found[1].replace("-", "−") + found[2] + (found[3] and SYMBOLS[found[3]] + "\ufe0e")
         ),
         sentence,
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from cardkit.core.errors import CardkitError, unknown
+from cardkit.core.errors import unknown
 from cardkit.core.verdict import Verdict
 from cardkit.lessons.exercises import Exercise
 from cardkit.lessons.pages import QuizPage, Reading
@@ -35,11 +35,7 @@ class Lesson:
 
     def check(self, name: str, answer: object) -> Verdict:
         """Whether an answer is right, and why."""
-        exercise = _named("exercise", name, self._exercises)
-        try:
-            return exercise.judge(answer)
-        except CardkitError as error:
-            return Verdict(False, str(error))
+        return _named("exercise", name, self._exercises).check(answer)
 
     def teachers_notes(self) -> Reading:
         """Ages, time, aims, a plan and the answers. A class's devices are not sent them."""

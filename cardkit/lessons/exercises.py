@@ -21,6 +21,12 @@ class Exercise(NamedTuple):
     picture: Markup = Markup()
     lines: int = 1
 
+    def check(self, answer: object) -> Verdict:
+        try:
+            return self.judge(answer)
+        except CardkitError as error:
+            return Verdict(False, str(error))
+
 
 def numbers_in(answer: object) -> list[float]:
     """The numbers that were typed, with or without signs, suits, commas or words around them."""

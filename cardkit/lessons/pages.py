@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 
 from markupsafe import Markup
 
-from cardkit.core.errors import CardkitError
 from cardkit.core.verdict import Verdict
 from cardkit.lessons.exercises import LONGEST, Exercise
 from cardkit.ui.markup import part, render
@@ -40,10 +39,7 @@ class QuizPage(Page):
     def do_answer(self, arg: str, form: Form) -> None:
         name, _, chosen = arg.partition(":")
         self.given[name] = chosen or str(form["answer"])[:LONGEST]
-        try:
-            self.verdicts[name] = self.exercises[name].judge(self.given[name])
-        except CardkitError as error:
-            self.verdicts[name] = Verdict(False, str(error))
+        self.verdicts[name] = self.exercises[name].check(self.given[name])
 
     def html(self) -> str:
         return render("quiz.html", screen=self, longest=LONGEST)

@@ -17,6 +17,7 @@ from cardkit.lessons.base import Lesson
 from cardkit.lessons.exercises import Exercise, choice, number, numbers_in
 from cardkit.lessons.pages import Reading, picture, toy
 from cardkit.ui.boards.absolute_sums import add_up
+from cardkit.ui.boards.absolute_sums import minus as said
 from cardkit.ui.table import table
 
 RULES = AbsoluteRules()
@@ -25,10 +26,6 @@ OWN_SCORE = 9
 
 def cards(names: str) -> Cards:
     return tuple(read_cards(names.split()))
-
-
-def said(value: float) -> str:
-    return f"{value:+g}".replace("-", "−") if value else "0"
 
 
 def row(held: Cards) -> Markup:

@@ -90,7 +90,7 @@ class Guided(Coached):
 
     def scene(self) -> dict[str, Any]:
         if self.lead:
-            return super().scene() | {"coach": self.board.spell(self.lead.say)}
+            return super().scene() | {"coach": self.spell(self.lead.say)}
         return super().scene() | {
             "coach": self.guide.closing,
             "headline": "You are ready!",
@@ -123,6 +123,6 @@ class Puzzling(Coached):
         retry, onward = ("Try again", "restart", ""), ("Next puzzle", "next", "")
         return scene | {
             "headline": "The answer" if self.gave_up else "★ Right! ★" if verdict else "Not yet",
-            "ending": self.board.spell(self.puzzle.answer if self.gave_up else verdict.text),
+            "ending": self.spell(self.puzzle.answer if self.gave_up else verdict.text),
             "again": [onward] if verdict else [retry, ("Show the answer", "answer", "")],
         }

@@ -158,9 +158,12 @@ class Sitting:
         self.game._changed()
         self.live, self.autoplay = True, False
 
+    def spell(self, sentence: str) -> str:
+        return self.game._box.spell(sentence)
+
     def sentence(self, number: int) -> str:
         line = self.game._history.line
-        return self.board.spell(self.game._sentence(line[number - 1], line[number]))
+        return self.spell(self.game._sentence(line[number - 1], line[number]))
 
     def latest(self) -> str:
         """The last move, after the one before it if that used no turn and is easy to miss."""
@@ -172,7 +175,7 @@ class Sitting:
     def branches(self) -> list[str]:
         return [
             f"Move {fork.after + 1}: "
-            + self.board.spell(self.game._sentence(fork.start, fork.steps[0]))
+            + self.spell(self.game._sentence(fork.start, fork.steps[0]))
             + (" (Has a note.)" if any(step.note for step in fork.steps) else "")
             for fork in islice(self.game._history.forks(), BRANCHES_SHOWN)
         ]

@@ -22,7 +22,8 @@ from cardkit.ui.boards import BOARDS
 from cardkit.ui.markup import STATIC, styles
 from cardkit.ui.pages.base import PACES, GamePage, Page
 from cardkit.ui.pages.coach import PuzzlePage
-from cardkit.ui.pages.home import Home, usual_seats
+from cardkit.ui.pages.home import Home
+from cardkit.ui.pages.local import usual_seats
 from cardkit.ui.sitting import Aids, Seats, Sitting
 
 if TYPE_CHECKING:

@@ -86,16 +86,12 @@ def _picked(cards: Cards, bits: int) -> Cards:
 class Turn:
     def __init__(self, view: AbsoluteView) -> None:
         self.view, self.rules, self.seat = view, view.rules, view.to_move[0]
-        self.own = view.sets[self.seat]
+        self.own, self.points = view.sets[self.seat], view.rules._points
         self.missing = self.rules.sets_to_go_out - len(self.own)
         self.shedding = self.missing <= 0
         self.size = self.smallest = self.rules.min_set
         if not self.own:
             self.size = max(self.size, self.rules.first_set_size(view.round))
-
-    def points(self, sets: tuple[Cards, ...]) -> int:
-        """By the rules' own scoring, so that it minds Poison Pill and any variant of yours."""
-        return sum([line[1] for line in self.rules.score_lines(sets, (), False)])
 
     def wants_discard(self) -> bool:
         top = self.view.discards[-1]

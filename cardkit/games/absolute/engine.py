@@ -8,8 +8,8 @@ from typing import Annotated, Any, NamedTuple, Self
 from pydantic import Field
 
 from cardkit.core.chance import Chance
-from cardkit.core.errors import CardkitError, IllegalMove, validated
-from cardkit.core.state import Names, State, View
+from cardkit.core.errors import CardkitError, IllegalMove
+from cardkit.core.state import Names, State, View, leaders, read_position
 from cardkit.games.absolute import plays
 from cardkit.games.absolute.moves import DRAW_DISCARD, DRAW_STOCK, HOLD, Move, parse, written
 from cardkit.games.absolute.plays import Table
@@ -111,14 +111,14 @@ class Absolute(State[AbsoluteRules, Move]):
             starters = {"rotate": (round - 1) % self.players, "first": 0, "lowest": lowest}
             self.turn = starters[rules.starter]
             return
-        best = [seat for seat in seats if self.totals[seat] == max(self.totals)]
+        best = leaders(self.totals)
         if self.round:
             self.finish("won" if len(best) == 1 else "tied", best)
         else:
             self.finish("blocked")
 
     def arrange(self, position: dict[str, Any]) -> None:
-        given = validated(Position, position, "That position cannot be set up")
+        given = read_position(Position, position)
         if given.round > self.rules.rounds:
             raise CardkitError(f"There is no round {given.round} in {self.rules.rounds} rounds.")
         for part, entries in (("sets", given.sets), ("scores", given.scores)):
@@ -299,7 +299,7 @@ class Absolute(State[AbsoluteRules, Move]):
 
     def view(self, seat: int | None) -> AbsoluteView:
         return AbsoluteView(
-            *self.seen_by(seat, self.hands),
+            *self.seen_by(seat),
             round=self.round,
             step=self.step,
             must_discard=self.must_discard,
@@ -320,5 +320,5 @@ class Absolute(State[AbsoluteRules, Move]):
 
     def copy(self) -> Self:
         twin = super().copy()
-        twin.hands, twin.stock, twin.discards = self.hands[:], self.stock[:], self.discards[:]
+        twin.stock, twin.discards = self.stock[:], self.discards[:]
         return twin

@@ -1,6 +1,7 @@
 """Planning a turn through all its legal moves: a shortlist for the search bot, and reasons."""
 
 from collections.abc import Sequence
+from functools import cache
 from heapq import nlargest
 from random import Random
 
@@ -19,16 +20,10 @@ MOVES_PLANNED, PLAYS_PLANNED, SHORTLIST = 8, 2, 3
 class Turn:
     def __init__(self, view: AbsoluteView) -> None:
         self.view, self.rules, self.seat = view, view.rules, view.to_move[0]
-        self._points: dict[tuple[Cards, ...], int] = {}
+        self.points = cache(view.rules._points)
 
     def after(self, move: Move) -> tuple[Cards, Table]:
         return plays.after(move, self.seat, self.view.hand, self.view.sets)
-
-    def points(self, sets: tuple[Cards, ...]) -> int:
-        """By the rules' own scoring, so that it minds Poison Pill and any variant of yours."""
-        if sets not in self._points:
-            self._points[sets] = sum(line[1] for line in self.rules.score_lines(sets, (), False))
-        return self._points[sets]
 
     def shedding(self, table: Table) -> bool:
         return len(table[self.seat]) >= self.rules.sets_to_go_out

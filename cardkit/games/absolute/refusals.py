@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from cardkit.games.absolute.engine import Absolute
 
 
-def with_sign(number: int) -> str:
-    return f"{number:+}" if number else "0"
+def with_sign(number: float) -> str:
+    return f"{number:+g}" if number else "0"
 
 
 def not_a_set(

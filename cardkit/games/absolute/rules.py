@@ -148,6 +148,10 @@ class AbsoluteRules(DeckRules):
             lines.append(Line(f"Cards left in hand: {len(hand)}", -self.hand_penalty * len(hand)))
         return lines
 
+    def _points(self, sets: Sequence[Cards]) -> int:
+        """What bots go by, so that they mind Poison Pill and any variant of a user's."""
+        return sum([line[1] for line in self.score_lines(sets, (), False)])
+
     def lowest_score(self) -> int | None:
         """The least that a player's round can score, if there is such a floor."""
         return None

@@ -1,6 +1,6 @@
 """Absolute in plain sentences."""
 
-from cardkit.core.state import Names
+from cardkit.core.state import Names, winning
 from cardkit.core.words import counted, listed
 from cardkit.games.absolute.engine import AbsoluteView
 from cardkit.games.absolute.moves import Move, written
@@ -57,9 +57,7 @@ def _did(before: AbsoluteView, seat: int, move: Move, names: Names) -> str:
 def ending(view: AbsoluteView, names: Names) -> str:
     if not view.winners:
         return "No round can be played under these rules."
-    winners = listed(names[seat] for seat in view.winners)
-    wins = "wins" if len(view.winners) == 1 else "share the win"
-    return f"{winners} {wins} with {counted(max(view.scores), 'point')}."
+    return f"{winning(view, names)} with {counted(max(view.scores), 'point')}."
 
 
 def how_to_play(rules: AbsoluteRules) -> list[str]:

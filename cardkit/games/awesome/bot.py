@@ -36,18 +36,13 @@ def fit(view: AwesomeView, awesome: Card, idea: Card) -> float:
     return len(awesome.tags & idea.tags) + (liking + pairing) / 2200
 
 
-def coming(view: AwesomeView) -> list[Card]:
-    """The Awesome cards that this seat has yet to answer."""
-    return [card for seat, cards in enumerate(view.drafted) if seat != view.seat for card in cards]
-
-
 class GreedyAwesome(Bot):
     def choose(self, view: AwesomeView, moves: Sequence[Move], rng: Random) -> Move:
         def best_answer(awesome: Card) -> float:
             return max(fit(view, awesome, idea) for idea in view.hand)
 
         def use(idea: Card) -> float:
-            return max(fit(view, awesome, idea) for awesome in coming(view))
+            return max(fit(view, awesome, idea) for awesome in view.coming)
 
         if view.step == "take":
             return min(moves, key=lambda move: best_answer(move.cards[0]))
@@ -93,7 +88,7 @@ class GreedyAwesome(Bot):
 def _answer(view: AwesomeView, moves: Sequence[Move]) -> Move:
     """Hand out Ideas to this card and those to come, best fits first, and play this card's."""
     assert view.awesome
-    cards, ideas = [view.awesome, *coming(view)], list(view.hand)
+    cards, ideas = [view.awesome, *view.coming], list(view.hand)
     fits = sorted((fit(view, card, idea), card, idea) for card in cards for idea in ideas)
     for _, card, idea in reversed(fits):
         if card in cards and idea in ideas:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple
 
-from cardkit.core.errors import CardkitError, IllegalMove
-from cardkit.core.state import Names, State, View
+from cardkit.core.errors import IllegalMove
+from cardkit.core.state import Names, State, View, leaders
 from cardkit.games.awesome.deck import Card
 from cardkit.games.awesome.moves import ACCEPT, CONCEDE, REJECT, SIT_OUT, Move, parse
 from cardkit.games.awesome.refusals import refusal
@@ -57,8 +57,15 @@ class AwesomeView(View[AwesomeRules]):
         """What a seat has won in this game."""
         return [one for one in self.rounds if one.winner == seat and one.game == self.game]
 
+    @property
+    def coming(self) -> list[Card]:
+        """The Awesome cards that this seat has yet to answer."""
+        return [card for s, cards in enumerate(self.drafted) if s != self.seat for card in cards]
+
 
 class Awesome(State[AwesomeRules, Move]):
+    """All but the hands is replaced and never changed, so a copy may share it."""
+
     hands: list[list[Card]]
     game = 0
     rounds: tuple[Round, ...] = ()
@@ -83,9 +90,6 @@ class Awesome(State[AwesomeRules, Move]):
         self._clear_round()
         self._ask("take", self.round_the_table() * rules.awesome_each)
 
-    def arrange(self, position: dict[str, Any]) -> None:
-        raise CardkitError("Ultimate Awesome starts from a deal, not a position. Give it a seed.")
-
     def _clear_round(self) -> None:
         self.awesome: Card | None = None
         self.submitted: dict[int, Card] = {}
@@ -95,9 +99,8 @@ class Awesome(State[AwesomeRules, Move]):
     def _ask(self, step: str, seats: tuple[int, ...]) -> None:
         self.step, self.waiting, self.turn = step, seats, seats[0]
 
-    def round_the_table(self, first: int | None = None) -> tuple[int, ...]:
-        first = self.first_judge if first is None else first
-        return tuple((first + step) % self.players for step in range(self.players))
+    def round_the_table(self) -> tuple[int, ...]:
+        return self.round_from(self.first_judge)
 
     def to_move(self) -> tuple[int, ...]:
         if self.outcome:
@@ -179,7 +182,7 @@ class Awesome(State[AwesomeRules, Move]):
     def _present(self, move: Move, seat: int) -> None:
         (self.awesome,) = move.cards
         self._set_drafted(seat, tuple(card for card in self.drafted[seat] if card != self.awesome))
-        self._ask("submit", self.round_the_table(seat)[1:])
+        self._ask("submit", self.round_from(seat)[1:])
 
     def _submit(self, move: Move, seat: int) -> None:
         for card in move.cards:
@@ -211,7 +214,7 @@ class Awesome(State[AwesomeRules, Move]):
         elif self.tied:
             self._tie_break()
         else:
-            judge, *others = self.round_the_table(self.judges[0] + 1)
+            judge, *others = self.round_from(self.judges[0] + 1)
             stop = self.rules.short_hands == "stop" and not all(self.hands[s] for s in others)
             if self.drafted[judge] and not stop:
                 self.judges = (judge,)
@@ -220,16 +223,15 @@ class Awesome(State[AwesomeRules, Move]):
                 self._count_up()
 
     def _count_up(self) -> None:
-        scores = self.scores()
-        leaders = tuple(seat for seat in self.round_the_table() if scores[seat] == max(scores))
-        if len(leaders) == 1 or self.rules.tournament_games > 1:
+        ahead = leaders(self.scores())
+        if len(ahead) == 1 or self.rules.tournament_games > 1:
             self._start_claims()
-        elif len(leaders) == self.players:
+        elif len(ahead) == self.players:
             self.finish("tied")
         else:
-            self.tied = leaders
-            self.judges = tuple(seat for seat in self.round_the_table() if seat not in leaders)
-            for seat in leaders:
+            self.tied = tuple(seat for seat in self.round_the_table() if seat in ahead)
+            self.judges = tuple(seat for seat in self.round_the_table() if seat not in ahead)
+            for seat in self.tied:
                 self._replace(seat, tuple(self.hands[seat]), TIE_BREAK_IDEAS)
             self._tie_break()
 
@@ -281,11 +283,10 @@ class Awesome(State[AwesomeRules, Move]):
             self._next_claim()
 
     def _next_game(self) -> None:
-        scores = self.scores()
         if self.game < self.rules.tournament_games:
             self.deal()
-        elif scores.count(max(scores)) == 1:
-            self.finish("won", [scores.index(max(scores))])
+        elif len(ahead := leaders(self.scores())) == 1:
+            self.finish("won", ahead)
         else:
             self.finish("tied")
 
@@ -301,7 +302,7 @@ class Awesome(State[AwesomeRules, Move]):
 
     def view(self, seat: int | None) -> AwesomeView:
         return AwesomeView(
-            *self.seen_by(seat, self.hands),
+            *self.seen_by(seat),
             game=self.game,
             step=self.step,
             judges=self.judges,
@@ -317,9 +318,3 @@ class Awesome(State[AwesomeRules, Move]):
             scores=tuple(self.scores()),
             just_ended=self.just_ended,
         )
-
-    def copy(self) -> Self:
-        """The stocks, the dropped Ideas and the submissions are replaced, never changed."""
-        twin = super().copy()
-        twin.hands = [hand[:] for hand in self.hands]
-        return twin

@@ -9,8 +9,8 @@ from typing import Annotated, Any, NamedTuple, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 from cardkit.core.chance import Chance
-from cardkit.core.errors import CardkitError, IllegalMove, validated
-from cardkit.core.state import Names, State, View
+from cardkit.core.errors import CardkitError, IllegalMove
+from cardkit.core.state import Names, State, View, leaders, read_position
 from cardkit.core.words import quoted
 from cardkit.games.cqns.layout import CENTRE, Layout, Placed
 from cardkit.games.cqns.moves import ACCEPT, DONE, PASS, Move, parse, places_for, read_cell
@@ -69,7 +69,7 @@ class Cqns(State[CqnsRules, Move]):
         self.table = Layout(self.rules, deck)
 
     def arrange(self, position: dict[str, Any]) -> None:
-        given = validated(Position, position, "That position cannot be set up")
+        given = read_position(Position, position)
         if len(given.decks) != self.players:
             raise CardkitError(f"The position needs {self.players} decks, one for each hand.")
         self.hands, self.decks = given.hands, given.decks
@@ -165,12 +165,11 @@ class Cqns(State[CqnsRules, Move]):
         self.turn = (seat + 1) % self.players
         if not hand and self.rules.honour:
             self.claimant = seat
-            self.checking = tuple((seat + step) % self.players for step in range(1, self.players))
+            self.checking = self.round_from(seat)[1:]
         elif not hand:
             self.finish("won", [seat])
         elif self.passes == self.players:
-            ahead = self.standings()
-            fewest = [other for other, standing in enumerate(ahead) if standing == max(ahead)]
+            fewest = leaders(self.standings())
             self.finish("blocked", fewest if self.rules.blocked == "fewest_cards" else ())
 
     def _call(self, cell: Cell) -> None:
@@ -221,7 +220,7 @@ class Cqns(State[CqnsRules, Move]):
 
     def view(self, seat: int | None) -> CqnsView:
         return CqnsView(
-            *self.seen_by(seat, self.hands),
+            *self.seen_by(seat),
             table=self.table.copy(),
             hand_sizes=tuple(map(len, self.hands)),
             deck_sizes=tuple(map(len, self.decks)),
@@ -234,7 +233,6 @@ class Cqns(State[CqnsRules, Move]):
 
     def copy(self) -> Self:
         twin = super().copy()
-        twin.hands = [hand[:] for hand in self.hands]
         twin.decks = [deck[:] for deck in self.decks]
         twin.table = self.table.copy()
         return twin

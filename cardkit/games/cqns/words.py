@@ -1,7 +1,7 @@
 """C-QNS in plain sentences."""
 
-from cardkit.core.state import Names
-from cardkit.core.words import counted, listed
+from cardkit.core.state import Names, winning
+from cardkit.core.words import counted
 from cardkit.games.cqns.engine import CqnsView
 from cardkit.games.cqns.moves import Move, spot
 from cardkit.games.cqns.refusals import cards_at
@@ -47,11 +47,9 @@ def _verdict(before: CqnsView, move: Move, after: CqnsView, names: Names) -> str
 def ending(view: CqnsView, names: Names) -> str:
     if not view.winners:
         return "Everybody passed, so the game is blocked and nobody wins."
-    winners = listed(names[seat] for seat in view.winners)
     if not view.hand_sizes[view.winners[0]]:
-        return f"{winners} placed every card, and wins."
-    wins = "wins" if len(view.winners) == 1 else "win"
-    return f"Everybody passed. {winners} {wins} with the fewest cards left."
+        return f"{names[view.winners[0]]} placed every card, and wins."
+    return f"Everybody passed. {winning(view, names)} with the fewest cards left."
 
 
 def how_to_play(rules: CqnsRules) -> list[str]:

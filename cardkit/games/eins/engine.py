@@ -7,8 +7,8 @@ from random import Random
 from typing import Any, Self
 
 from cardkit.core.chance import Chance
-from cardkit.core.errors import CardkitError, IllegalMove, validated
-from cardkit.core.state import Names, State, View
+from cardkit.core.errors import CardkitError, IllegalMove
+from cardkit.core.state import Names, State, View, read_position
 from cardkit.core.words import listed
 from cardkit.games.eins import rules as book
 from cardkit.games.eins.moves import DRAW, PASS, Move, parse, plays
@@ -74,7 +74,7 @@ class Eins(State[EinsRules, Move]):
         self.top = self.discards[-1]
 
     def arrange(self, position: dict[str, Any]) -> None:
-        given = validated(DeckPosition, position, "That position cannot be set up")
+        given = read_position(DeckPosition, position)
         self.hands = [read_cards(hand) for hand in given.hands]
         self.top = read_card(given.top)
         self.discards = [self.top]
@@ -216,7 +216,7 @@ class Eins(State[EinsRules, Move]):
 
     def view(self, seat: int | None) -> EinsView:
         return EinsView(
-            *self.seen_by(seat, self.hands),
+            *self.seen_by(seat),
             hand_sizes=tuple(map(len, self.hands)),
             stock_size=len(self.stock),
             discards=tuple(self.discards),
@@ -228,6 +228,5 @@ class Eins(State[EinsRules, Move]):
 
     def copy(self) -> Self:
         twin = super().copy()
-        twin.hands = [hand[:] for hand in self.hands]
         twin.stock, twin.discards = self.stock[:], self.discards[:]
         return twin

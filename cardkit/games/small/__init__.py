@@ -11,7 +11,7 @@ from cardkit.core.chance import Chance
 from cardkit.core.errors import CardkitError
 from cardkit.core.paper import Face
 from cardkit.core.rules import Rule, option, variant_name
-from cardkit.core.state import Names
+from cardkit.core.state import Names, winning
 from cardkit.core.words import listed, quoted, shown
 from cardkit.games.small.engine import GreedySmall, Small, SmallRules, SmallView
 from cardkit.games.small.game import SmallGame
@@ -65,7 +65,7 @@ def _box(game: type[SmallGame]) -> Box:
         engine=Small,
         greedy=GreedySmall(),
         narrate=_narrate,
-        ending=_ending,
+        ending=lambda view, names: f"{winning(view, names)}.",
         how_to_play=lambda rules: lines,
         faces=_faces,
         summary=lambda rules, players: [
@@ -109,11 +109,6 @@ def _fields(game: type[SmallGame]) -> dict[str, Any]:
 
 def _narrate(before: SmallView, seat: int, move: str, after: SmallView, names: Names) -> str:
     return f"{names[seat]}: {move}. {after.news}".strip()
-
-
-def _ending(view: SmallView, names: Names) -> str:
-    winners = listed(names[seat] for seat in view.winners) or "Nobody"
-    return f"{winners} {'share the win' if view.winners[1:] else 'wins'}."
 
 
 def _faces(rules: SmallRules, players: int) -> list[Face]:

@@ -45,7 +45,7 @@ class Small(State[SmallRules, str]):
     def __init__(self, rules: SmallRules, players: int, chance: Chance) -> None:
         super().__init__(rules, players, chance)
         self.table = rules.game(rules, players, chance)
-        self.news = ""
+        self.hands, self.news = self.table.hands, ""
 
     def deal(self) -> None:
         cards = list(self.table.deck())
@@ -55,15 +55,12 @@ class Small(State[SmallRules, str]):
         self.table.set_up()
         self._catch_up()
 
-    def arrange(self, position: dict[str, Any]) -> None:
-        raise CardkitError("A small game starts from a deal, not a position. Give it a seed.")
-
     def _catch_up(self) -> None:
         table = self.table
         for name, value in table.counters.items():
             if not isinstance(value, str | int | float):
                 raise CardkitError(f"The counter '{name}' holds {quoted(value)}, not a number.")
-        self.turn, self.turns = table.turn, table._turns
+        self.hands, self.turn, self.turns = table.hands, table.turn, table._turns
         if (winners := table._winners) is not None:
             self.finish({0: "blocked", 1: "won"}.get(len(winners), "tied"), winners)
         elif not self.legal_moves(self.turn):
@@ -121,7 +118,7 @@ class Small(State[SmallRules, str]):
     def view(self, seat: int | None) -> SmallView:
         table = self.table
         return SmallView(
-            *self.seen_by(seat, table.hands),
+            *self.seen_by(seat),
             hand_sizes=tuple(map(len, table.hands)),
             stock_size=len(table.stock),
             piles={name: tuple(pile) for name, pile in table.piles.items()},
@@ -133,6 +130,7 @@ class Small(State[SmallRules, str]):
     def copy(self) -> Self:
         twin = super().copy()
         twin.table = self.table._copy()
+        twin.hands = twin.table.hands
         return twin
 
 

@@ -5,6 +5,7 @@ from typing import Any, ClassVar, Self
 
 from cardkit.core.chance import Chance
 from cardkit.core.errors import CardkitError
+from cardkit.core.state import leaders
 
 Card = str | int
 
@@ -70,8 +71,7 @@ class SmallGame:
     def finish(self, winners: Iterable[int] | None = None) -> None:
         """End the game. Unless winners are given, they are those with the best standing."""
         if winners is None:
-            best = max(map(self.standing, self.seats))
-            winners = (seat for seat in self.seats if self.standing(seat) == best)
+            winners = leaders([self.standing(seat) for seat in self.seats])
         self._winners: tuple[int, ...] | None = tuple(sorted(set(winners)))
         if not set(self._winners) <= set(self.seats):
             raise CardkitError(f"The winners must be seats, from 0 to {self.seats[-1]}.")

@@ -13,8 +13,7 @@ from cardkit.games.absolute.sets import Cards, lacking, stand_ins, tidy, without
 from cardkit.games.absolute.words import ENDINGS
 from cardkit.games.signed_deck import SUITS, Card
 from cardkit.ui.boards.absolute_sums import Sum, add_up, minus
-from cardkit.ui.boards.base import Chair
-from cardkit.ui.boards.signed import SignedBoard
+from cardkit.ui.boards.base import Board, Chair
 
 IN_HAND = -1
 
@@ -49,7 +48,7 @@ class Regrouping:
         return regrouping(*changed)
 
 
-class AbsoluteBoard(SignedBoard):
+class AbsoluteBoard(Board):
     template = "absolute.html"
     styles = ("signed", "absolute")
     side = "absolute_side.html"

@@ -20,7 +20,7 @@ class Sum:
     good: bool
 
 
-def minus(number: int) -> str:
+def minus(number: float) -> str:
     return with_sign(number).replace("-", "−")
 
 

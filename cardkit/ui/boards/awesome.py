@@ -86,7 +86,7 @@ class AwesomeBoard(Board):
     def scene(self, view: AwesomeView, moves: Sequence[Move]) -> dict[str, Any]:
         picked, prompt = self._picks(view), PROMPTS[view.step]
         if SIT_OUT in moves:
-            ahead = sum(len(cards) for s, cards in enumerate(view.drafted) if s != view.seat)
+            ahead = len(view.coming)
             owed = counted(1 + ahead - len(view.hand), "round")
             held = f"{counted(len(view.hand), 'Idea')} for {counted(1 + ahead, 'card')}"
             sit = f"You have {held}, so choose {owed} to sit out, in secret."

@@ -75,10 +75,6 @@ class Board:
         """The name and content of a file that the template offers."""
         raise NotImplementedError
 
-    def spell(self, sentence: str) -> str:
-        """A sentence with its cards written as they look on the table."""
-        return sentence
-
     def scene(self, view: Any, moves: Sequence[Any]) -> dict[str, Any]:
         """What the template needs beyond the view. `prompt` tells the player what to tap."""
         raise NotImplementedError

@@ -8,11 +8,10 @@ from cardkit.games.eins.engine import EinsView
 from cardkit.games.eins.moves import DRAW, Move
 from cardkit.games.eins.words import way_round
 from cardkit.games.signed_deck import SUITS, Card, read_card
-from cardkit.ui.boards.base import Chair
-from cardkit.ui.boards.signed import SignedBoard
+from cardkit.ui.boards.base import Board, Chair
 
 
-class EinsBoard(SignedBoard):
+class EinsBoard(Board):
     template = "eins.html"
     styles = ("signed", "eins")
     picked: Card | None = None

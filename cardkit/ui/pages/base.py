@@ -103,7 +103,7 @@ class GamePage(Page):
         raise NotImplementedError
 
     def tell(self, kind: str, text: str, rule: str = "", standing: str = "") -> None:
-        super().tell(kind, self.sitting.board.spell(text) if self.sitting else text, rule, standing)
+        super().tell(kind, self.sitting.spell(text) if self.sitting else text, rule, standing)
 
     def do_tap(self, arg: str, form: Form) -> None:
         what, _, which = arg.partition(":")

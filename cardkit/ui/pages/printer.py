@@ -5,7 +5,6 @@ from cardkit.core.game import Game
 from cardkit.ui.markup import render
 from cardkit.ui.pages.base import Form, GamePage
 from cardkit.ui.pages.setup import SetupPage
-from cardkit.ui.sitting import Sitting
 
 
 class PrintPage(SetupPage):
@@ -17,9 +16,6 @@ class PrintPage(SetupPage):
         self.back, self.own_variants = back, back.own_variants
         self.paper = "a4"
         self.deal(game)
-
-    def deal(self, game: Game) -> None:
-        self.sitting, self.panel, self.editor = Sitting(game, "human"), "", None
 
     def do_lobby(self, arg: str, form: Form) -> None:
         self.window._go(self.back)

@@ -1,4 +1,4 @@
-"""Choosing the game that a room or a class will play."""
+"""Choosing the game that a room or a class will play, or that will be printed."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ from cardkit.core.game import Game, new_game, set_up
 from cardkit.rooms.roster import Roster
 from cardkit.ui import forms
 from cardkit.ui.pages.base import PACES, Form, GamePage, pace_name
+from cardkit.ui.sitting import Sitting
 
 USUAL_PLAYERS = 4
 
@@ -19,6 +20,9 @@ def usual_game(name: str, players: int = USUAL_PLAYERS) -> Game:
 
 class SetupPage(GamePage):
     live = True
+
+    def deal(self, game: Game) -> None:
+        self.sitting, self.panel, self.editor = Sitting(game, "human"), "", None
 
     def do_choose(self, name: str, form: Form) -> None:
         self.deal(usual_game(name, self.table.game.players))

@@ -24,7 +24,6 @@ from cardkit.ui.pages.base import Form, Window
 from cardkit.ui.pages.printer import PrintPage
 from cardkit.ui.pages.room import RoomPage
 from cardkit.ui.pages.setup import SetupPage, usual_game
-from cardkit.ui.sitting import Sitting
 
 if TYPE_CHECKING:
     from cardkit.analysis.people import Review
@@ -61,7 +60,7 @@ class TeacherPage(SetupPage):
             return True
 
     def deal(self, game: Game) -> None:
-        self.sitting, self.panel, self.editor = Sitting(game, "human"), "", None
+        super().deal(game)
         self.from_record = False
 
     def settle(self, bot: str, pace: float, hints: bool, arithmetic: bool) -> None:
