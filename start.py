@@ -7,6 +7,7 @@ python start.py test     run the tests; further arguments go to pytest
 """
 
 import os
+import signal
 import subprocess
 import sys
 import venv
@@ -42,6 +43,7 @@ def main(words: list[str]) -> int:
     if not words or (words[0].startswith("--") and words[0] != "--help"):
         words = ["serve", *words]
     command = subprocess.Popen([str(PYTHON), "-m", "cardkit", *words])
+    signal.signal(signal.SIGTERM, lambda *_: command.terminate())
     while True:
         try:
             return command.wait()

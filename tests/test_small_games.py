@@ -22,7 +22,7 @@ def high(own_games):
         def set_up(self):
             self.piles["played"], self.counters["<i>left"] = [], len(self.seats)
             for seat in self.seats:
-                self.draw(seat, self.rules.hand_size)
+                self.draw(seat, self.options["hand_size"])
 
         def moves(self, seat):
             return [f"Play {card}" for card in self.hands[seat]]
@@ -123,6 +123,15 @@ def test_a_beginners_slips_are_named(high, name, changes, cause):
     with pytest.raises(cardkit.CardkitError, match=cause):
         cardkit.add_game(type(name, (high,), changes))
         cardkit.new_game(name)
+
+
+def test_check_finds_a_turn_that_never_ends_and_shows_a_faulty_line(high):
+    cardkit.add_game(type("Selfish", (high,), {"end_turn": lambda self: None}))
+    with pytest.raises(cardkit.CheckFailed, match="No turn ever ended"):
+        cardkit.check("selfish", players=2)
+    cardkit.add_game(type("Faulty", (high,), {"end_turn": lambda self: self.hands[9]}))
+    with pytest.raises(cardkit.CheckFailed, match=r"IndexError.*line \d+: .*hands\[9\]"):
+        cardkit.check("faulty")
 
 
 def test_check_finds_a_lost_card(high):

@@ -71,7 +71,7 @@ def lengths(reports: dict[str, Report]) -> Drawing:
         drawn.append(axes.stairs(counts, bins, color=colour, linestyle=line, linewidth=1.6))
         if np.isfinite(mean.low):
             axes.axvspan(mean.low, mean.high, color=colour, alpha=0.3)
-    axes.set(xlabel="Turns", ylabel="Games")
+    axes.set(xlabel="Turns", ylabel="Games", xlim=(bins[0] - 2, bins[-1] + 2))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     if len(reports) > 1:
         _legend(axes, drawn, list(reports))

@@ -61,16 +61,20 @@ def check(
         raise refusals[0]
     for trial in trials:
         at_random = replace(trial, bots=(find_bot("random", box),) * trial.players)
+        turns = 0
         for deal in deals(seed, games):
-            _check_game(trial, deal)
-            _check_game(at_random, deal)
+            turns += _check_game(trial, deal) + _check_game(at_random, deal)
+        if not turns:
+            problem = "No turn ever ended, so only one seat played. Is end_turn() called?"
+            raise CheckFailed(problem, trial.players, deal, [])
     counts = ", ".join(str(trial.players) for trial in trials)
     return (
         f"All checks passed in {2 * games * len(trials)} games of {box.title} ({counts} players)."
     )
 
 
-def _check_game(trial: Trial, seed: int) -> None:
+def _check_game(trial: Trial, seed: int) -> int:
+    """Returns how many turns it had."""
     made: Made = []
     again: Made = []
     try:
@@ -104,6 +108,7 @@ def _check_game(trial: Trial, seed: int) -> None:
         problem = str(error) if plain else f"{type(error).__name__}: {error}"
         moves = [(seat, str(move)) for seat, move in made]
         raise CheckFailed(problem, trial.players, seed, moves) from error
+    return state.turns
 
 
 def _check_moment(game: Game, rng: Random) -> None:

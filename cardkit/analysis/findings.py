@@ -29,6 +29,8 @@ def span(found: Estimate, metric: Metric, change: bool = False) -> str:
     points = " points" if change and metric.share else ""
     if isfinite(found.estimate) and not isfinite(found.low):
         return f"{value}{points} (too few games for an interval)"
+    if found.low == found.high and not change:
+        return f"exactly {value}"
     return f"{value}{points} ({low} to {high})" if isfinite(found.estimate) else value
 
 

@@ -7,7 +7,9 @@ from array import array
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import nan
+from pathlib import Path
 from random import Random
+from traceback import extract_tb
 from typing import Any
 
 from cardkit.bots import RandomBot
@@ -101,9 +103,17 @@ def play(
     except Exception as error:
         raise CardkitError(
             f"{box.title}, seed {seed}, move {moves + 1}: the bot {bots[state.turn]._name} in seat "
-            f"{state.turn}, or a rule, raised {type(error).__name__}: {error}"
+            f"{state.turn}, or a rule, raised {_described(error)}"
         ) from error
     return state, row_of(state, moves, counts, looks)
+
+
+def _described(error: Exception) -> str:
+    """An error, with the last line of the user's own code that it came through."""
+    package = str(Path(__file__).parents[1])
+    own = [at for at in extract_tb(error.__traceback__) if not at.filename.startswith(package)]
+    where = f" (in {own[-1].name}, line {own[-1].lineno}: {own[-1].line})" if own else ""
+    return f"{type(error).__name__}: {error}{where}"
 
 
 def row_of(
@@ -128,6 +138,8 @@ def _ask(bot: Bot, state: State[Any, Any], rng: Random, counts: list[int], sampl
     move = bot.choose(view, tuple(legal), rng)
     if isinstance(move, tuple) and move in legal:
         return legal[legal.index(move)]
+    if move is None:
+        raise CardkitError("Its choose() gave no move. Is a return missing?")
     move = state.parse(str(move))
     if refusal := state.refusal(move, seat, [f"Player {n + 1}" for n in range(state.players)]):
         raise refusal
@@ -177,6 +189,5 @@ def _measured(name: str, metric: Callable[[Game], float | None], game: Game) -> 
         return nan if value is None else float(value)
     except Exception as error:
         raise CardkitError(
-            f"{game._box.title}, seed {game.seed}: the metric {name} raised "
-            f"{type(error).__name__}: {error}"
+            f"{game._box.title}, seed {game.seed}: the metric {name} raised {_described(error)}"
         ) from error

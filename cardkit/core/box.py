@@ -22,7 +22,7 @@ class Box:
     name: str
     title: str
     blurb: str
-    credit: str
+    credit: str  # empty for a user's own game
     players: range
     rules: type[Rules]
     rulebook: Sequence[Rule]

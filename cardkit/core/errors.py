@@ -71,6 +71,6 @@ def validated(model: type[Model], data: object, what: str) -> Model:
         else:
             text = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
             text = text.replace("Tuple", "the list").replace("tuple", "list")
-            text = text.replace(" after validation", "")
+            text = text.replace(" after validation", "").partition(", unable to")[0]
             cause = f"{where} is {quoted(problem['input'])}, but {text[0].lower()}{text[1:]}"
         raise CardkitError(f"{what}: {cause}.") from None

@@ -22,7 +22,7 @@ from cardkit.lessons.pages import Reading
 PRINTED, PLAYERS = AwesomeRules(), 4
 CARDS = PRINTED.awesome_each * PLAYERS
 TO_ANSWER = CARDS - PRINTED.awesome_each
-TEST_GAMES = 300
+TEST_GAMES, MARGIN = 300, 0.15
 
 
 def unjudged(report: Report) -> tuple[int, int]:
@@ -66,7 +66,11 @@ def judge_variant(variant: Any) -> Verdict:
     rules, usual = new_game("eins", variants=[variant]).rules, EinsRules()
     cards = [card for card in usual.cards() if card.number]
     for card, top in product(cards, cards):
-        goes, ten = bool(rules.matches(card, top)), card.number + top.number == usual.highest
+        goes, ten = rules.matches(card, top), card.number + top.number == usual.highest
+        if goes is None and (ten or usual.matches(card, top)):
+            return Verdict(
+                False, f"For {card} on {top}, your method gives None. Is a return missing?"
+            )
         if goes and not (ten or usual.matches(card, top)):
             return Verdict(False, f"Your rule lets {card} go on {top}, and it should not.")
         if ten and not goes:
@@ -83,13 +87,12 @@ def judge_variant(variant: Any) -> Verdict:
 
 
 def skill(game: str, bot: str | Bot) -> tuple[bool, str]:
-    """Whether a bot clearly beats random players, and the figures."""
-    report = playtest(game, games=TEST_GAMES, bots="random", skill=(bot, "random"), seed=5)
+    """Whether a bot beats random players by a wide margin, and the figures."""
+    report = playtest(game, games=TEST_GAMES, bots="random", skill=(bot, "random"), seed=1)
     (share, low, high), even = report._estimates["skill"], 1 / report._trial.players
-    # A margin, so that a bot that is no better does not pass by luck.
-    return low > even + 0.05, (
+    return share >= even + MARGIN, (
         f"won {share:.0%} ({low:.0%} to {high:.0%}) of {TEST_GAMES} games against random play, "
-        f"where an even share is {even:.0%}"
+        f"where an even share is {even:.0%} and the mark to reach is {even + MARGIN:.0%}"
     )
 
 
@@ -107,7 +110,9 @@ def judge_game(name: Any) -> Verdict:
         raise CardkitError(f"{box.title} is not yours. Give the name of the game that you added.")
     check(box.name, games=2)
     better, figures = skill(box.name, "greedy")
-    tip = "" if better else " Choices hardly matter yet. Does every card get played in the end?"
+    tip = " Next, playtest it: are the seats fair?"
+    if not better:
+        tip = " Make choices matter more. If every card is played in the end, the deal decides."
     return Verdict(better, f"{box.title} passes the checks. A greedy bot {figures}.{tip}")
 
 
@@ -154,14 +159,14 @@ LESSON = Lesson(
             judge_variant,
         ),
         "bot": Exercise(
-            "Write a C-QNS bot that clearly beats random play.",
+            "Write a C-QNS bot that beats random play by a wide margin.",
             "return max(places, key=lambda move: view.table.strength(move.cell))",
             judge_bot,
         ),
         "game": Exercise(
             "Make a game in which choices matter.",
             "In Tightrope nearly every card is played in the end, so the deal decides. With a "
-            "lower target, such as 25, it becomes a race.",
+            "lower target, such as 25, it becomes a race. The first seat has an edge either way, which pupils can go on to mend.",
             judge_game,
         ),
     },

@@ -41,13 +41,14 @@ def number(
     slips: Mapping[float, str],
     otherwise: Callable[[float], str],
     picture: Markup = Markup(),  # noqa: B008
+    leeway: int = 0,
 ) -> Exercise:
     """`slips` explains the wrong answers that are common, and `otherwise` any other."""
 
     def judge(answer: object) -> Verdict:
         if len(given := numbers_in(answer)) != 1:
             raise CardkitError("Type one number, in digits.")
-        if given[0] == right:
+        if abs(given[0] - right) <= leeway:
             return Verdict(True, why)
         return Verdict(False, slips.get(given[0]) or otherwise(given[0]))
 

@@ -119,8 +119,8 @@ def more_exercise() -> Exercise:
         return f"{100 * (high - low):.0f} points"
 
     return number(
-        f"With {games} games, an interval is about {width(games)} wide. How many games make it "
-        "half as wide? Look at the picture above for the pattern.",
+        f"A fair game's interval from {games} games is {width(games)} wide. About how many games "
+        "make it half as wide? Look at the picture above for the pattern.",
         4 * games,
         f"Half the width takes four times the games, and gives about {width(4 * games)}.",
         {2 * games: f"Twice the games is not enough: that gives {width(2 * games)}."},
@@ -128,6 +128,7 @@ def more_exercise() -> Exercise:
             f"{given:g} games give about {width(max(given, 1))}. In the picture, how "
             "many times more games does each row have?"
         ),
+        leeway=games // 2,
     )
 
 
@@ -138,7 +139,10 @@ def judge_fairer(options: object) -> Verdict:
     (first, low, high), second = first_seat(report), report._estimates["win_share_1"].estimate
     said = f"In {TEST_GAMES:,} games the first seat won {first:.0%} ({low:.0%} to {high:.0%})"
     if max(abs(first - EVEN), abs(second - EVEN)) <= CLOSE_ENOUGH:
-        return Verdict(True, f"{said}. Now play it: is it still fun?")
+        rest = "cannot tell it from fair" if low <= EVEN <= high else "still show a small edge"
+        return Verdict(
+            True, f"{said}. That is far fairer, and these games {rest}. Is it still fun?"
+        )
     return Verdict(
         False,
         f"{said}, and the second {second:.0%}. Get both within {100 * CLOSE_ENOUGH:.0f} points of "
@@ -176,7 +180,7 @@ LESSON = Lesson(
         "meaning": meaning_exercise(),
         "more": more_exercise(),
         "fairer": Exercise(
-            "Find options that make C-QNS fair for two.",
+            "Find options that make C-QNS nearly fair for two.",
             '{"diagonals": True} is one. It locks many spaces, so the race is seldom level.',
             judge_fairer,
         ),

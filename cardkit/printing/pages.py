@@ -39,10 +39,9 @@ def summary(pen: Pen, box: Box, rules: Rules, players: int) -> None:
     about = [("Variants", variants), ("Warning", rules.warnings())]
     _column(pen, f"How to play {box.title}", [*sections, *about])
     changes = changes_of(rules)
-    credit = (
-        f"{f'Changed from the usual rules: {changes}. ' if changes else ''}{box.title} is by "
-        f"{box.credit}. This summary and these cards are from cardkit, and are unofficial."
-    )
+    credit = f"Changed from the usual rules: {changes}. " if changes else ""
+    if box.credit:
+        credit += f"{box.title} is by {box.credit}. These pages are from cardkit, and unofficial."
     pen.write(credit, (MARGIN, 6 * mm, pen.width - 2 * MARGIN, 9 * mm), 7.5)
     pen.canvas.showPage()
 

@@ -58,7 +58,7 @@ def _box(game: type[SmallGame]) -> Box:
         name=name,
         title=title,
         blurb=lines[0],
-        credit="its own designer",
+        credit="",
         players=_players(game),
         rules=rules,
         rulebook=[Rule(title, "house", line) for line in lines],
@@ -69,7 +69,7 @@ def _box(game: type[SmallGame]) -> Box:
         how_to_play=lambda rules: lines,
         faces=_faces,
         summary=lambda rules, players: [
-            ("The rules", lines),
+            ("The rules", [f"For {listed(_players(game), 'or')} players.", *lines]),
             ("Options", [f"{option}: {shown(value)}" for option, value in rules]),
         ],
         metrics=(),

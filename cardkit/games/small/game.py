@@ -46,7 +46,7 @@ class SmallGame:
         raise NotImplementedError
 
     def why_not(self, seat: int, move: str) -> str | None:
-        """Why this is not one of the `moves`, if there is more to say than that."""
+        """Why `move`, which may be any text, is not one of the `moves`. None lists those."""
         return None
 
     def standing(self, seat: int) -> int:
@@ -68,10 +68,11 @@ class SmallGame:
         self._turns += 1
         self.turn = (self.turn + 1 if next_seat is None else next_seat) % len(self.seats)
 
-    def finish(self, winners: Iterable[int] | None = None) -> None:
+    def finish(self, winners: Iterable[int] | int | None = None) -> None:
         """End the game. Unless winners are given, they are those with the best standing."""
         if winners is None:
             winners = leaders([self.standing(seat) for seat in self.seats])
+        winners = [winners] if isinstance(winners, int) else winners
         self._winners: tuple[int, ...] | None = tuple(sorted(set(winners)))
         if not set(self._winners) <= set(self.seats):
             raise CardkitError(f"The winners must be seats, from 0 to {self.seats[-1]}.")
@@ -79,7 +80,7 @@ class SmallGame:
     def __init__(self, rules: Any, players: int, chance: Chance) -> None:
         self.__dict__.update(
             rules=rules, seats=range(players), hands=[[] for _ in range(players)], stock=[],
-            piles={}, counters={}, points=[0] * players, turn=0,
+            piles={}, counters={}, points=[0] * players, turn=0, options=dict(rules),
             _chance=chance, _shuffles=0, _turns=0, _winners=None,
         )  # fmt: skip
         self._chance: Chance

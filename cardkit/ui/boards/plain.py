@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from cardkit.core.chance import Chance
 from cardkit.core.errors import CardkitError
 from cardkit.ui.boards.base import Board, Chair
 
@@ -19,8 +20,11 @@ class PlainBoard(Board):
         chair.play(named[0] if named else _like(which, chair))
 
     def scene(self, view: Any, moves: Sequence[str]) -> dict[str, Any]:
+        deck = view.rules.game(view.rules, view.players, Chance(0)).deck()
+        order = {card: place for place, card in enumerate(deck)}
         return {
             "prompt": "Choose a move.",
+            "hand": sorted(view.hand, key=lambda card: order.get(card, 0)),
             "playable": {card for card in view.hand if _naming(str(card), moves)},
         }
 
@@ -34,4 +38,4 @@ def _like(card: str, chair: Chair) -> str:
     for other in map(str, chair.view.hand):
         for move in _naming(other, chair.moves):
             return f" {move} ".replace(f" {other} ", f" {card} ").strip()
-    return f"play {card}"
+    raise CardkitError("No move names that card. Tap one of the buttons.")
