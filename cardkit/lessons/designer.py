@@ -166,7 +166,8 @@ LESSON = Lesson(
         "game": Exercise(
             "Make a game in which choices matter.",
             "In Tightrope nearly every card is played in the end, so the deal decides. With a "
-            "lower target, such as 25, it becomes a race. The first seat has an edge either way, which pupils can go on to mend.",
+            "lower target, such as 25, it becomes a race. The first seat has an edge either "
+            "way, which pupils can go on to mend.",
             judge_game,
         ),
     },
