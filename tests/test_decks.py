@@ -16,6 +16,7 @@ from taps import do, downloaded, text
 import cardkit
 from cardkit.core.saving import from_bytes
 from cardkit.games.awesome import reading, writing
+from cardkit.games.awesome.reading import deck_from
 
 SAMPLE = Path(__file__).with_name("samples") / "deck.csv"
 AWESOME = ["The hero, at last", "007"]
@@ -193,3 +194,17 @@ def test_the_deck_panel():
     assert table.game.rules.deck == reading.deck_from(SAMPLE)
     do(table, "rules", "same", switch_limit="1")
     assert table.game.rules.deck == reading.deck_from(SAMPLE)
+
+
+def test_a_typed_list_loses_its_bullets_and_numbers():
+    lines = [
+        "Awesome",
+        "1. The hero",
+        "2) 3 bears",
+        "Ideas",
+        "- A llama",
+        "•\t-5 degrees",
+        "idea: - A dash",
+    ]
+    texts = [face.text for _, face in deck_from(lines).faces()]
+    assert texts == ["The hero", "3 bears", "A llama", "-5 degrees", "- A dash"]

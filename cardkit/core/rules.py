@@ -99,6 +99,14 @@ class Rules(BaseModel):
     def check(self, players: int) -> None:
         """Raise a CardkitError if these rules cannot be dealt to so many players."""
 
+    def _objection(self, players: int) -> str:
+        """What `check` would say. Empty if it passes."""
+        try:
+            self.check(players)
+        except CardkitError as error:
+            return str(error)
+        return ""
+
     def warnings(self) -> list[str]:
         """What will go wrong under these rules, though they can be dealt."""
         return []

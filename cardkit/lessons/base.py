@@ -8,7 +8,7 @@ from cardkit.core.errors import unknown
 from cardkit.core.verdict import Verdict
 from cardkit.lessons.exercises import Exercise
 from cardkit.lessons.pages import QuizPage, Reading
-from cardkit.rooms.visitor import current
+from cardkit.rooms.visitor import is_guest
 from cardkit.ui.markup import part
 from cardkit.ui.table import Table, without_lobby
 
@@ -39,8 +39,7 @@ class Lesson:
 
     def teachers_notes(self) -> Reading:
         """Ages, time, aims, a plan and the answers. A class's devices are not sent them."""
-        visitor = current()
-        if visitor and visitor.shared and not visitor.teacher:
+        if is_guest():
             return Reading()
         return Reading(
             part("lesson_parts.html", "notes", self._ages, self._aims, self._plan, self._exercises)

@@ -26,7 +26,7 @@ def laid(cards: dict[str, int]) -> Game:
 
 
 SHOWN = laid({"1,0": 2, "2,0": 3, "2,1": 4, "1,1": 3, "0,1": 4, "-1,0": 3})
-ASKED = laid({"1,0": 3, "1,1": 4, "2,1": 5, "1,2": 3, "0,1": 3, "-1,0": 1, "0,-1": 2, "2,0": 4})
+ASKED = laid({"1,0": 3, "1,1": 2, "2,1": 1, "1,2": 3, "0,1": 3, "-1,0": 5, "0,-1": 2, "2,0": 2})
 
 
 def around(game: Game, cell: Cell) -> list[int]:
@@ -46,7 +46,7 @@ def two_colours(found: "nx.Graph[Cell]") -> dict[Cell, int]:
 
 
 def drawn(game: Game, marks: Mapping[Cell, str], coloured: bool = False) -> Markup:
-    """`marks` label spaces, or ring a card."""
+    """`marks` label squares, or ring a card."""
     found = graph(game)
     values = dict(found.nodes(data="value"))
     return picture(
@@ -60,18 +60,19 @@ def the_lock() -> Reading:
     wants = listed(f"the {n} wants {listed(fits, 'or')}" for n, fits in takes.items())
     return Reading(
         drawn(SHOWN, {cell: "?"}),
-        f"Cards are numbered {NUMBERS[0]} to {NUMBERS[-1]}. Look at the space with the question "
-        f"mark: {wants}. No number pleases both, so that space is locked.",
+        f"Cards are numbered {NUMBERS[0]} to {NUMBERS[-1]}. Look at the square with the question "
+        f"mark: {wants}. No number pleases both, so that square is locked.",
     )
 
 
 def degrees() -> Reading:
     found = graph(SHOWN)
-    cell = max(set(found) - {CENTRE}, key=lambda cell: (found.degree[cell], cell))
+    # A card whose number is not its degree, so that nobody mixes the two up.
+    cell = next(c for c in found if found.nodes[c]["value"] not in (None, found.degree[c]))
     return Reading(
         drawn(SHOWN, {cell: ""}),
         f"This graph has {len(found)} nodes, with the star, and {len(found.edges)} edges. The "
-        f"ringed {found.nodes[cell]['value']} has degree {found.degree[cell]}.",
+        f"ringed {found.nodes[cell]['value']} has degree {found.degree[cell]}: count its lines.",
         f"All the degrees add up to {sum(degree for _, degree in found.degree)}: twice the edges, "
         "because every edge is counted from both its ends.",
     )
@@ -81,12 +82,9 @@ def colouring(tries: int) -> Reading:
     rng = Random(tries)
     while not (locked := graph(game := game_on(grown(rng, 14), [1])).graph["locked"]):
         pass
-    mixed = [cell for cell in locked if len({n % 2 for n in around(game, cell)}) > 1]
-    others = len(locked) - len(mixed)
     return Reading(
         drawn(game, dict.fromkeys(locked, "✖"), coloured=True),
-        f"{counted(len(locked), 'locked space')}: {len(mixed)} beside both a dark and a light card"
-        + (f", and {others} between numbers that are too far apart." if others else "."),
+        f"This table has {counted(len(locked), 'locked square')}, marked ✖.",
     )
 
 
@@ -98,7 +96,10 @@ def degree_exercise() -> Exercise:
         "What is the degree of the ringed card?",
         degree,
         f"{degree} edges meet there.",
-        {corners: "Cards that meet only at a corner do not touch. Count the lines."},
+        {
+            corners: "Cards that meet only at a corner do not touch. Count the lines.",
+            found.nodes[cell]["value"]: "That is the number on the card. Count its lines.",
+        },
         lambda _: "Count the lines that leave the ringed card.",
         drawn(ASKED, {cell: ""}),
     )
@@ -129,7 +130,7 @@ def locked_exercise() -> Exercise:
         replies[letter] = f"{letter} touches {listed(around(ASKED, cell))}, {ending}"
     (right,) = (letter for letter, cell in spaces.items() if cell not in offers)
     marks = {cell: letter for letter, cell in spaces.items()}
-    return choice("Which of the lettered spaces is locked?", right, replies, drawn(ASKED, marks))
+    return choice("Which of the lettered squares is locked?", right, replies, drawn(ASKED, marks))
 
 
 def path_exercise() -> Exercise:
@@ -160,10 +161,10 @@ LESSON = Lesson(
     ],
     [
         (10, "Play C-QNS in pairs. New players use Learn to play, in the lobby."),
-        (5, "Show the locked space. Collect guesses at a rule for spotting one."),
+        (5, "Show the locked square. Collect guesses at a rule for spotting one."),
         (10, "Introduce nodes, edges and degree. Pupils do the first exercises."),
         (15, "Colour several tables on the projector, until somebody says “odd and even”."),
-        (10, "Pupils do the other exercises, then try to lock a space on purpose."),
+        (10, "Pupils do the other exercises, then try to lock a square on purpose."),
         (5, "Ask: the star has no number. Why can locks between odd and even start only there?"),
     ],
     {
@@ -178,12 +179,12 @@ LESSON = Lesson(
         "locked": locked_exercise(),
         "path": path_exercise(),
         "all_odd": choice(
-            "Can a space be locked when it touches only odd cards?",
+            "Can a square be locked when it touches only odd cards?",
             "Yes",
             {
                 "Yes": f"Nothing fits between a {LOW} and a {HIGH}. Odd beside even always locks a "
-                "space, but it is not the only way.",
-                "No": f"An even card must also be close enough. Try a space between a {LOW} and a "
+                "square, but it is not the only way.",
+                "No": f"An even card must also be close enough. Try a square between a {LOW} and a "
                 f"{HIGH}.",
             },
         ),

@@ -17,7 +17,9 @@ from cardkit.lessons.pages import Reading, picture, toy
 from cardkit.ui.table import Table, table
 
 PARTS = {"who": "a character", "where": "a setting", "event": "something that happens"}
-LINKS = ("because", "but", "so", "until", "although", "since", "unless", "however", "therefore")
+LINKS = ("because", "but", "so", "until", "although", "since", "unless", "however", "therefore",
+         "why", "which made", "which meant", "as a result", "caused", "thanks to")  # fmt: skip
+NOT_A_LINK = r"\b(is|was|are|were|am|be|felt|feels?|looked|got)\s+so\b"  # as in "was so happy"
 AWESOME, IDEAS = OUR_DECK.cards["A"], OUR_DECK.cards["I"]
 TEXTS = {card.text: card for card in (*AWESOME, *IDEAS)}
 # For each pair, the word by which a story is seen to use it.
@@ -74,8 +76,9 @@ def setting_exercise() -> Exercise:
 
 
 def judge_story(answer: object) -> Verdict:
-    text = str(answer).lower()
-    if lacking := [idea for word, (_, idea) in ASKED.items() if word not in text]:
+    text = re.sub(NOT_A_LINK, r"\1", str(answer).lower())
+    letters = re.sub(r"\W", "", text)
+    if lacking := [idea for word, (_, idea) in ASKED.items() if word not in letters]:
         names = listed(f"“{idea}”" for idea in lacking)
         return Verdict(False, f"Your story still needs {names}. Check the spelling, too.")
     sentences = [part for part in re.split(r"[.!?\n]", text) if len(part.split()) > 2]
@@ -87,7 +90,7 @@ def judge_story(answer: object) -> Verdict:
         )
     if not (links := [link for link in LINKS if re.search(rf"\b{link}\b", text)]):
         return Verdict(
-            False, "Everything is in it. Now make one thing cause another: use because, but or so."
+            False, "Everything is in it. Now make one thing cause another, with because, but or so."
         )
     return Verdict(
         True,
@@ -110,7 +113,7 @@ LESSON = Lesson(
         (5, "Pupils do the three short exercises."),
         (15, "Pupils write their story, and read it to a partner. The check only counts words."),
         (20, "Play Ultimate Awesome in threes or fours: open tables, or print the cards."),
-        (5, "Everybody writes a new Idea. Paste them in under Deck, for next time."),
+        (5, "Everybody writes a new Idea. Under Deck, add each as a line that starts idea:"),
     ],
     {"pair": a_pair, "deal": lambda: toy("Deal other pairs", deal), "story_time": story_time},
     {

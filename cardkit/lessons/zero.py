@@ -146,7 +146,7 @@ def score_exercise() -> Exercise:
 
 
 def judge_own_set(answer: object) -> Verdict:
-    given = numbers_in(answer)
+    given = numbers_in(str(answer).partition("=")[0])
     if len(given) < RULES.min_set:
         raise CardkitError(f"Type {RULES.min_set} or more numbers, with spaces between them.")
     if odd := [n for n in given if abs(n) not in range(1, RULES.highest + 1)]:

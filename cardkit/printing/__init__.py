@@ -12,6 +12,7 @@ from cardkit.core.rules import Rules, make_rules
 from cardkit.core.words import quoted
 from cardkit.printing import cards, pages
 from cardkit.printing.pen import Pen
+from cardkit.rooms.visitor import is_guest
 
 __all__ = ["PARTS", "Pen", "kit", "print_and_play", "worksheets"]
 
@@ -23,7 +24,8 @@ def worksheets(pen: Pen, kinds: Sequence[type[Puzzle]], seed: int, levels: Colle
     sheets = [[kind(level, number) for level in levels for number in seeds] for kind in kinds]
     for sheet in sheets:
         pages.worksheet(pen, sheet)
-    pages.answers(pen, sheets)
+    if not is_guest():  # A class's own devices get the questions alone.
+        pages.answers(pen, sheets)
 
 
 def kit(pen: Pen, box: Box, rules: Rules, players: int, parts: Collection[str], seed: int) -> None:
@@ -36,14 +38,6 @@ def kit(pen: Pen, box: Box, rules: Rules, players: int, parts: Collection[str], 
         cards.sheets(pen, box.title, box.faces(rules, players))
     if "puzzles" in parts and box.puzzles:
         worksheets(pen, box.puzzles, seed, LEVELS)
-
-
-def _objection(rules: Rules, players: int) -> str:
-    try:
-        rules.check(players)
-    except CardkitError as error:
-        return str(error)
-    return ""
 
 
 def print_and_play(
@@ -65,7 +59,7 @@ def print_and_play(
     box = find_box(game)
     rules = make_rules(box.rules, box.variants, box.rules._from_keywords(options))
     if players is None:
-        players = max(box.players, key=lambda count: (not _objection(rules, count), count))
+        players = max(box.players, key=lambda count: (not rules._objection(count), count))
     players = whole_number(players, "The number of players", box.players[0], box.players[-1])
     given = only.split(",") if isinstance(only, str) else only
     if not isinstance(given, list | tuple) or not given:
@@ -78,5 +72,5 @@ def print_and_play(
     kit(pen, box, rules, players, parts, whole_number(seed, "The seed", 0, MAX_SEED))
     write_file(path, pen.finish())
     # Cards that are too few to play with may still be wanted, to add to a deck.
-    for warning in filter(None, [_objection(rules, players), *rules.warnings(), *pen.warnings()]):
+    for warning in filter(None, [rules._objection(players), *rules.warnings(), *pen.warnings()]):
         warnings.warn(warning, stacklevel=2)

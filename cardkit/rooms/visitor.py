@@ -16,6 +16,12 @@ class Visitor(NamedTuple):
     shared: bool = False  # whether other computers can reach it
 
 
+def is_guest() -> bool:
+    """Whether this kernel serves somebody else on the teacher's computer."""
+    visitor = current()
+    return visitor is not None and visitor.shared and not visitor.teacher
+
+
 def current() -> Visitor | None:
     given = os.environ.get(VARIABLE)
     return Visitor(*json.loads(given)) if given else None

@@ -23,9 +23,6 @@ class Coached(Sitting):
         """Unless `whole`, a card has only been picked up, and the rest of the move may change."""
         raise NotImplementedError
 
-    def objection(self) -> str:
-        raise NotImplementedError
-
     def seen(self) -> tuple[Any, list[Any]]:
         view, moves = super().seen()
         return view, [move for move in moves if self.allows(move)]
@@ -36,7 +33,7 @@ class Coached(Sitting):
         def check(move: str, whole: bool = False) -> None:
             # The game's own refusal comes first, since it teaches a rule.
             if not self.allows(chair.check(move), whole):
-                raise CardkitError(self.objection())
+                raise CardkitError("That is allowed, but not what is asked here.")
 
         def play(move: str) -> None:
             check(move, whole=True)
@@ -67,9 +64,6 @@ class Guided(Coached):
         begun = self.lead._replace(move=" ".join(self.lead.move.split()[:2]))
         return (self.lead if whole else begun).allows(move)
 
-    def objection(self) -> str:
-        return f"That is allowed, but try this first. {self.lead.say if self.lead else ''}"
-
     @property
     def ticking(self) -> bool:
         return super().ticking and self.lead is not None
@@ -83,10 +77,10 @@ class Guided(Coached):
 
     def hint(self) -> str:
         view, moves = self.seen()
-        if not moves or not self.lead:
+        if not moves:
             raise CardkitError("Wait for your turn, then ask again.")
         self.board.show(moves[0], view)
-        return self.lead.say
+        return "It is picked out for you."
 
     def scene(self) -> dict[str, Any]:
         if self.lead:
@@ -106,9 +100,6 @@ class Puzzling(Coached):
 
     def allows(self, move: object, whole: bool = True) -> bool:
         return self.puzzle._allows(move) and not self.puzzle._answered(self.game)
-
-    def objection(self) -> str:
-        return self.puzzle._how
 
     def give_up(self) -> None:
         self.gave_up = True

@@ -10,7 +10,7 @@ def test_a_visitor_learns_eins_and_solves_a_puzzle_on_a_phone(server, visit):
     for card in ("plus 3 of hearts", "plus 9 of clubs", "minus 2 of clubs"):
         page.get_by_label(f"{card}, can be played").tap(position={"x": 10, "y": 30})
         changing(page, page.locator(".ck-discards.ck-lit").tap)
-    expect(page.locator(".ck-coach")).to_contain_text("you go again")
+    expect(page.locator(".ck-coach")).to_contain_text("You go again")
     page.get_by_label("Draw from the stock").tap()
     page.get_by_label("minus 0 of spades, can be played").tap(position={"x": 10, "y": 30})
     press(page, "4")

@@ -13,7 +13,7 @@ GUIDE = Guide(
              "-7D would suit your +5 and +2, so tap it."),
         Lead("lay -7D +2H +5S", "Tap your -7D, +2H and +5S. They add up to zero, so tap Lay."),
         Lead("discard +10C",
-             "A set scores its biggest number, whatever the sign: 7 points! After a play you must "
+             "A set scores by its card furthest from zero: 7 points! After a play you must "
              "discard. Tap your +10C, then Discard."),
         Lead("draw stock", "You can use the other player's set too. First, draw from the stock."),
         Lead("swap -4C -1D for -5H",

@@ -28,9 +28,9 @@ class BestSets(Puzzle):
     kind = "sets"
     title = "The best sets"
     question = (
-        "Which sets score most? A set is 3 or more cards that add up to zero, and scores its "
-        "biggest number, whatever the sign. A zero card stands for 0 to 10 in its own sign, and "
-        "scores nothing. Keep one card back."
+        "Which sets score most? A set is 3 or more cards that add up to zero. It scores by its "
+        "card furthest from zero, so −7, +2 and +5 score 7. Keep one card back. Hard hands have a "
+        "wild card, which scores nothing: +0 can be 0 to +10, and −0 can be 0 to −10."
     )
     _how = "Lay the sets that score most. Then discard a card to finish."
 
@@ -65,7 +65,7 @@ class BestSets(Puzzle):
         score = sum(map(game.rules.set_score, sets))
         if score == self.best:
             return Verdict(True, f"{counted(score, 'point')} is the most that this hand can score.")
-        tip = "Try a set with a bigger card in it."
+        tip = "Try a set with a card further from zero."
         if len(sets) < len(self._way):
             tip = f"Look for {counted(len(self._way), 'set')} of three or more cards."
         return Verdict(False, f"You scored {score}, and {self.best} can be done. {tip}")

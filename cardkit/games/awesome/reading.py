@@ -29,6 +29,7 @@ Rows = list[list[str]]
 Entry = tuple[int, str, str, str]  # row number, type, text, tags
 
 _KIND = r"(awesome|idea)s?(?:[ _-]?cards?)?"
+_BULLET = r"^(\d{1,4}[.)]|[-*•])\s+"
 _HEADINGS = {"type": r"(card[ _-]?)?(type|kind)", "text": r"(card[ _-]?)?text", "tags": r"tags?"}
 _SHAPES = (
     "Head the columns type and text, or Awesome and Idea. Or start each line with "
@@ -184,7 +185,7 @@ def _typed_lines(lines: list[str]) -> Iterator[Entry]:
                 )
             yield number, found[1], _unguarded(text), "".join(rest)
         elif found or section:
-            text = found[3] if found else line
+            text = found[3] if found else re.sub(_BULLET, "", line)
             tags = TAGS_AT_END.search(text)
             kind = found[1] if found else str(section)
             yield number, kind, TAGS_AT_END.sub("", text), tags[1] if tags else ""

@@ -17,8 +17,8 @@ GUIDE = Guide(
              "Your -2C matches the suit, and changes the sign from + to −. Play it, and see what "
              "that does."),
         Lead("draw",
-             "Changing the sign turns play around. With two players, you go again! Now you have "
-             "no club and no 2. Save your zero, and tap the stock."),
+             "You go again! With more players, a new sign would turn play around instead. Now you "
+             "have no club and no 2. Save your zero, and tap Draw."),
         Lead("play -0S as 4",
              "A zero is wild: it goes on anything, and you name its number. Tap your -0S, and "
              "choose 4."),

@@ -4,8 +4,8 @@ import base64
 from collections.abc import Mapping
 from typing import Any
 
-from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game
+from cardkit.core.rules import Rules
 from cardkit.games.awesome import reading, writing
 from cardkit.games.awesome.deck import Deck
 from cardkit.ui.boards.base import Editor
@@ -40,11 +40,8 @@ class DeckEditor(Editor):
         return {"deck": self.deck} if action == "play" else None
 
     def shortage(self) -> str:
-        try:
-            self.game.rules.model_copy(update={"deck": self.deck}).check(self.game.players)
-        except CardkitError as error:
-            return str(error)
-        return ""
+        rules: Rules = self.game.rules.model_copy(update={"deck": self.deck})
+        return rules._objection(self.game.players)
 
     def download(self, which: str) -> tuple[str, bytes]:
         deck = TEMPLATE if which.startswith("template") else self.deck

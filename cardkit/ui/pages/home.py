@@ -14,7 +14,7 @@ from cardkit.core.game import new_game
 from cardkit.core.puzzle import kinds, puzzle
 from cardkit.rooms import doors, limits
 from cardkit.rooms.store import Store
-from cardkit.rooms.visitor import Visitor, current
+from cardkit.rooms.visitor import Visitor, current, is_guest
 from cardkit.ui import forms
 from cardkit.ui.boards import board_for
 from cardkit.ui.lessons import lesson_links
@@ -103,18 +103,14 @@ class Home(LocalPage):
 
         self.window._go(TeacherPage(self.window, self.store, self.guest, arg))
 
-    @property
-    def rationed(self) -> bool:
-        return self.visitor is not None and self.visitor.shared and not self.visitor.teacher
-
     def _take_a_share(self) -> None:
-        if self.rationed:
+        if is_guest():
             self.store.spend((limits.PLAYTESTS, self.guest.device), (limits.PLAYTESTS_IN_ALL, ""))
 
     def open_lab(self, results: "Results | None" = None) -> "Lab":
         from cardkit.ui.lab import Lab
 
-        self.lab, self.in_lab = self.lab or Lab(self.window._redraw, results, self.rationed), True
+        self.lab, self.in_lab = self.lab or Lab(self.window._redraw, results, is_guest()), True
         return self.lab
 
     def do_lab(self, arg: str, form: Form) -> None:

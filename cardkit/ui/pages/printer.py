@@ -1,7 +1,10 @@
 """Choosing what to print."""
 
+from typing import Any
+
 from cardkit.core.box import BOXES
 from cardkit.core.game import Game
+from cardkit.core.rules import Rules
 from cardkit.ui.markup import render
 from cardkit.ui.pages.base import Form, GamePage
 from cardkit.ui.pages.setup import SetupPage
@@ -15,7 +18,28 @@ class PrintPage(SetupPage):
         super().__init__(back.window)
         self.back, self.own_variants = back, back.own_variants
         self.paper = "a4"
+        self.edited: dict[str, Any] = {}
         self.deal(game)
+
+    @property
+    def rules(self) -> Rules:
+        rules: Rules = self.table.game.rules.model_copy(update=self.edited)
+        return rules
+
+    def do_choose(self, name: str, form: Form) -> None:
+        if name != self.table.game.name:
+            super().do_choose(name, form)
+            self.edited = {}
+
+    def do_edit(self, arg: str, form: Form) -> None:
+        """Cards that are too few to deal may still be printed, so this deals no game."""
+        if self.editor and (options := self.editor.act(arg, form)):
+            self.edited, self.panel = options, ""
+
+    def deal(self, game: Game) -> None:
+        editor = self.editor if self.sitting and self.sitting.game.name == game.name else None
+        super().deal(game)
+        self.editor = editor
 
     def do_lobby(self, arg: str, form: Form) -> None:
         self.window._go(self.back)
@@ -29,7 +53,7 @@ class PrintPage(SetupPage):
         if arg not in (*PARTS, "all"):
             return super().download(arg)
         game, pen = self.table.game, Pen(self.paper, None)
-        kit(pen, game._box, game.rules, game.players, PARTS if arg == "all" else [arg], seed=1)
+        kit(pen, game._box, self.rules, game.players, PARTS if arg == "all" else [arg], seed=1)
         self.notice = None
         if warnings := pen.warnings():
             self.tell("refusal", " ".join(warnings))
@@ -37,5 +61,7 @@ class PrintPage(SetupPage):
 
     def html(self) -> str:
         game = self.table.game
-        cards = len(game._box.faces(game.rules, game.players))
-        return render("print.html", boxes=BOXES.values(), cards=cards, **self.around())
+        cards = len(game._box.faces(self.rules, game.players))
+        warnings = filter(None, [self.rules._objection(game.players), *game.warnings])
+        around = self.around() | {"rules": self.rules, "warnings": list(warnings)}
+        return render("print.html", boxes=BOXES.values(), cards=cards, **around)
