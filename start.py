@@ -38,7 +38,9 @@ def main(words: list[str]) -> int:
         sys.exit("cardkit needs Python 3.11 or later: https://www.python.org/downloads/")
     if words[:1] == ["test"]:
         install("[test]")
-        return subprocess.call([str(PYTHON), "-m", "pytest", "-n", "2", *words[1:]], cwd=HERE)
+        # The browser tests often wait, so three workers keep two cores busy.
+        pytest = [str(PYTHON), "-m", "pytest", "-n", "3", "--dist", "worksteal"]
+        return subprocess.call([*pytest, *words[1:]], cwd=HERE)
     install("")
     if not words or (words[0].startswith("--") and words[0] != "--help"):
         words = ["serve", *words]

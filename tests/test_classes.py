@@ -2,11 +2,13 @@
 
 import csv
 import io
+import json
 import zipfile
 
 import pytest
 from gatherings import TEACHER, arrive, follow, logged, play, play_until
 from helpers import wander
+from taps import do
 
 import cardkit
 from cardkit import CardkitError, IllegalMove
@@ -45,6 +47,17 @@ def test_every_table_can_start_from_one_moment_of_a_record():
     _, ((ana,), (bo,)) = lesson(game, ["Ana"], ["Bo"], same=True)
     assert ana.game.view(0) == bo.game.view(0) == game.view(0)
     assert "Old" not in " ".join(ana.game.log)
+
+
+def test_the_teacher_seats_a_latecomer_from_the_overview(monkeypatch):
+    klass, _ = lesson(cardkit.new_game("eins"), [], ["Ana"])
+    late = arrive(klass.rooms[1].code, "Bo")
+    assert (late.seat, late.table_number) == (None, 2)
+    monkeypatch.setenv("HTTP_X_CARDKIT_VISITOR", json.dumps(TEACHER))
+    page = cardkit.lobby()
+    do(page, "teach", str(klass.number))
+    do(page, "hand", f"1:{late.me.id}", seat="1")
+    assert follow([late])[0].seat == 1
 
 
 def test_only_the_teacher_opens_a_class():
@@ -120,6 +133,8 @@ def test_peoples_games_stand_beside_the_bots(tmp_path):
     people = report.summary.loc["people", "estimate"]
     assert (people["minutes"], people["stars"], people["cut_off"]) == (5, 3, 1 / 3)
     assert people["turns"] == pytest.approx(sum(game.turns for game in games) / 3)
+    assert f"finished games took {(games[0].turns + games[1].turns) / 2:.1f}" in repr(report)
+    assert "Finish a game" in repr(cardkit.review(games[2:], 5))
     assert len(report.bots.games) == 50 and "Close!" in list(report.notes["text"])
     assert "&lt;i&gt;5" in report._repr_html_()
     with pytest.raises(CardkitError, match="Game 2 is Eins for 3"):

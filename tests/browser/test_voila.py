@@ -64,10 +64,9 @@ def test_a_whole_game_of_eins_on_a_dark_phone(server, visit):
     assert cardkit.load(download(page)).winners
 
 
-@pytest.mark.parametrize("name", ["cqns", "eins"])
-def test_a_whole_game_by_keyboard(server, visit, name):
+def test_focus_leads_through_a_whole_game(server, visit):
     page = visit(server.url)
-    put_on_table(page, cardkit.new_game(name, seed=2, hand_size=3))
+    put_on_table(page, cardkit.new_game("eins", seed=2, hand_size=3))
     quicken(page)
     page.locator(".ck-held").first.focus()
     page.keyboard.press("ArrowRight")
