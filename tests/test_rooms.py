@@ -19,6 +19,7 @@ from cardkit.rooms.host import Host
 from cardkit.rooms.room import RoomGone
 from cardkit.rooms.store import FILE, Store
 from cardkit.rooms.visitor import Visitor
+from cardkit.ui.pages.room import RoomPage
 
 EINS = {"hands": [["+7S", "+7H", "+3H"], ["+2S", "+9C"]], "top": "+7D", "stock": ["+1C", "+2C"]}
 
@@ -60,6 +61,15 @@ def test_a_double_tap_moves_once_even_when_the_turn_stays():
     with pytest.raises(IllegalMove, match="moved on"):
         ana.play("draw", seen)
     assert logged(ana) == ["draw"]
+
+
+def test_a_move_that_lands_while_a_page_is_looking_is_drawn_at_once(monkeypatch):
+    ana, bo = gather(eins())
+    table = cardkit.table(eins())
+    page = RoomPage(table, bo, back=table._page)
+    assert not page.follow()
+    monkeypatch.setattr(bo, "move_bot", lambda: bool(play(ana, "play +7S")))
+    assert page.follow() and logged(bo) == ["play +7S"]
 
 
 def test_a_stale_tab_is_refused_though_its_move_is_legal_again():

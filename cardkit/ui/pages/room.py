@@ -50,10 +50,11 @@ class RoomPage(SetupPage):
             self.panel, self.editor = "", None
 
     def follow(self) -> bool:
-        changed = True
+        changed, shown = True, self.room._version
         with self._following():
             changed = self.room.follow() | self.room.check_in() | self.room.move_bot()
-        return changed
+        # A move may land between that look and the one that `_following` takes.
+        return changed or shown != self.room._version
 
     def act(self, action: str, arg: str = "", form: Form | None = None) -> None:
         with self._following():
