@@ -28,7 +28,7 @@ def visit(browser):
     """Opens pages, and fails the test if one throws or asks anything of another host."""
     contexts, faults = [], []
 
-    def open_page(url, ready=".ck-page", frames=None, **settings):
+    def open_page(url, ready=".ck-page", frames=None, script="", **settings):
         # Playwright waits for an animation to end before it clicks.
         contexts.append(browser.new_context(reduced_motion="reduce", **settings))
         page = contexts[-1].new_page()
@@ -37,6 +37,8 @@ def visit(browser):
         page.on("request", lambda r: r.url.startswith(local) or faults.append(r.url))
         if frames is not None:
             page.on("websocket", lambda ws: ws.on("framereceived", lambda f: frames.append(f)))
+        if script:
+            page.add_init_script(script)
         page.goto(url)
         page.wait_for_selector(ready, timeout=90_000)
         return page

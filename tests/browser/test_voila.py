@@ -97,6 +97,16 @@ def test_a_double_click_and_a_reload_move_once_and_leak_nothing(server, visit):
     assert not re.search(r"-2S|\+9C|\+1C|2 of spades|9 of clubs|seed", seen)
 
 
+def test_a_phone_that_stalls_while_the_page_opens_still_gets_it(server, visit):
+    # The widget then arrives during the last of the 100 ms naps that ipywidgets waits for it in.
+    stall = """{
+      const after = setTimeout;
+      window.setTimeout = (job, ms, ...rest) => after(job, ms === 100 ? 3500 : ms, ...rest);
+    }"""
+    page = visit(server.url, ready=".ck-page, :text('model not found')", script=stall)
+    assert page.locator(".ck-lobby").count() == 1
+
+
 def test_branches_notes_rules_and_bad_files(server, visit):
     page = visit(server.url)
     put_on_table(page, cardkit.new_game("cqns", position=CQNS), ["human", "human"])
