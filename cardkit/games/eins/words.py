@@ -39,12 +39,12 @@ def ending(view: EinsView, names: Names) -> str:
 
 
 def how_to_play(rules: EinsRules) -> list[str]:
-    drawing = "draw a card" if rules.draw == "one" else "draw until you get one"
+    drawing = "take a card" if rules.draw == "one" else "take cards until you get one"
     steps = [
         "Be the first to play all your cards.",
         "Tap a card with the same number or the same suit as the top card, then tap the pile. "
         "The sign does not matter: +7 matches -7.",
-        f"No match? Tap the stock to {drawing}. You may play the new card if it matches.",
+        f"No match? Tap Draw to {drawing}. You may play the new card if it matches.",
     ]
     if rules.zeros:
         steps.append("A zero is wild. It goes on anything, and you choose the number it counts as.")

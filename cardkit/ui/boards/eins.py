@@ -46,11 +46,11 @@ class EinsBoard(Board):
         elif self.picked:
             prompt = "Now tap the pile to play it."
         elif not playable:
-            prompt = "Nothing matches. Tap the stock to draw."
+            prompt = "Nothing matches. Tap Draw to take a card."
         else:
             prompt = f"Tap a card with the number {view.top.number} or {SUITS[view.top.suit]}."
             if not any(card.number for card in playable):
-                prompt = "Play a zero, or tap the stock to draw."
+                prompt = "Play a zero, or tap Draw to take a card."
         return {
             "prompt": prompt,
             "naming": naming,
