@@ -16,6 +16,7 @@ from taps import do, downloaded, text
 import cardkit
 from cardkit.core.saving import from_bytes
 from cardkit.games.awesome import reading, writing
+from cardkit.games.awesome.deck import Deck, checked_face
 from cardkit.games.awesome.reading import deck_from
 
 SAMPLE = Path(__file__).with_name("samples") / "deck.csv"
@@ -34,12 +35,14 @@ def saved(rows, separator=",", **dialect):
     return file.getvalue()
 
 
-def workbook(*sheets, formats=()):
+def workbook(*sheets, formats=(), names=()):
     book, file = openpyxl.Workbook(), io.BytesIO()
     for index, rows in enumerate(sheets):
         sheet = book.create_sheet() if index else book.active
         for row in rows:
             sheet.append(row)
+    for named, name in zip(book, names, strict=False):
+        named.title = name
     for cell, number_format in formats:
         sheet[cell].number_format = number_format
     book.save(file)
@@ -93,10 +96,9 @@ def test_workbook_cells_read_as_they_look():
         ["type", "text"],
         ["idea", 7],
         ["idea", 42],
-        ["idea", "=)"],
     ]
     data = workbook([["Read me"]], rows, formats=[("B3", "000")])
-    assert texts(reading.from_bytes(data)) == ([], ["007", "42", "=)"])
+    assert texts(reading.from_bytes(data)) == ([], ["007", "42"])
 
 
 def bomb():
@@ -113,8 +115,23 @@ def bomb():
         (b"type,text\nidea,ok\nidae,oops", "Row 3 has the type 'idae'"),
         (b"type,text\n\n,oops", "Row 3 has no type"),
         (b"type,text\nidea,", "Row 2 has a type but no text"),
-        (b"type,text\nidea,a cat, a hat", "Row 2 has 'a hat' in a column with no heading"),
-        (b"idea,a cat, a hat", "Row 1 has more than a type and a text"),
+        (b"type,text\nidea,a cat,a hat", "Row 2 has 'a hat' in a column with no heading"),
+        (b"idea, a cat, a hat", "Row 1 has 'a hat' in a column with no heading"),
+        (b"type,text,tags\nidea,A big, red bus", "Row 2 has a comma that may be part of the card"),
+        (b"A cat\nA dog\nA fish\nAwesome\nThe hero", "Row 2, 'A dog', has no type"),
+        (b"- A cat\nAwesome\nThe hero", "Row 1, '- A cat', has no type"),
+        (b"idae: A cat\nidea: A dog", "Row 1, 'idae: A cat', has no type"),
+        (b"The hero,A cat\nAwesome,Idea\nThe end,A dog", "Row 1 holds a card, but is above"),
+        (b"Awesome\nThe hero\nHere are the idea cards\nA cat", "Row 3.*may be a heading"),
+        (b"Awesome\nThe hero\n## Ideas for later\nA cat", "Row 3.*may be a heading"),
+        (b"Idea\nAwesome: the film", "Row 2.*put 'idea:' before it"),
+        (b"type,text\nidea,#N/A", "Row 2 holds the error #N/A"),
+        (b"type,text" + b"," * 999_000, "No cards"),
+        (workbook([["Idea"], ["=A1"]]), "Row 2 holds a formula that was never worked out"),
+        (
+            workbook([["Idea"], ["A cat"]], [["A dog"], ["A fish"]]),
+            "Sheet 'Sheet1': Row 2, 'A fish'",
+        ),
         (b'type,text\nidea,"open\nidea,b', "Row 2 has a quotation mark"),
         (b"type,text,text\nidea,a,b", "two columns headed 'text'"),
         (b"idea: a\nb", "Row 2, 'b', has no type"),
@@ -124,11 +141,10 @@ def bomb():
         (b"idea: a\n" * 2001, "Row 2001 is one card too many"),
         (b" " * 1_000_001, "too big"),
         (workbook([["type", "text"], ["idea", datetime.date(2026, 1, 2)]]), "Row 2 holds a date"),
-        (workbook([["type", "text"]], [["type", "text"]]), "2 sheets"),
         (workbook([["type", "text"]])[:500], "damaged"),
         (bomb(), "unpacks"),
     ],
-    ids=range(18),
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_bad_deck_names_the_row_and_the_cause(data, cause, tmp_path):
     (tmp_path / "deck").write_bytes(data)
@@ -150,19 +166,29 @@ def test_a_record_holds_its_deck_and_never_opens_a_file(tmp_path):
     copy.unlink()
     assert from_bytes(json.dumps(saved_game).encode()).rules.deck == reading.deck_from(SAMPLE)
     saved_game["options"]["deck"] = str(SAMPLE)
-    with pytest.raises(cardkit.CardkitError, match="deck should have named parts"):
+    with pytest.raises(cardkit.CardkitError, match="should be a group of named parts"):
         from_bytes(json.dumps(saved_game).encode())
 
 
-PIECES = [*"=+-@',;|\"[]: aā🦜", "[tags: x]", "idea", "type", "007"]
+PIECES = [
+    *"=+-@',;|\"[]: aā🦜",
+    "[tags: x]",
+    "idea",
+    "type",
+    "007",
+    "awesome",
+    "_x0041_",
+    "#",
+    "(3)",
+]
 WORDS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=6).map("".join).filter(str.strip)
 
 
 @given(
-    cards=st.lists(st.tuples(WORDS, st.sampled_from(["", "big", "=x y"])), min_size=1, max_size=4)
+    cards=st.lists(st.tuples(WORDS, st.sampled_from(["", "big", "=x y]"])), min_size=1, max_size=4)
 )
 def test_a_deck_survives_being_written_out(cards):
-    deck = reading._deck((1, "idea", *card) for card in cards)
+    deck = Deck(awesome=(), ideas=[checked_face("", *card) for card in cards])
     assert reading.from_text(deck.as_lines()) == deck
     assert reading.from_bytes(writing.as_csv(deck)) == deck
     book = writing.as_xlsx(deck)
@@ -178,7 +204,7 @@ def test_any_text_gives_a_deck_or_our_error(typed):
     try:
         assert reading.from_text(typed).cards
     except cardkit.CardkitError as error:
-        assert "Row" in str(error) or "Head the columns" in str(error)
+        assert "Row" in str(error) or "No cards" in str(error)
 
 
 def test_the_deck_panel():
@@ -208,3 +234,75 @@ def test_a_typed_list_loses_its_bullets_and_numbers():
     ]
     texts = [face.text for _, face in deck_from(lines).faces()]
     assert texts == ["The hero", "3 bears", "A llama", "-5 degrees", "- A dash"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "awesome", "ideas"),
+    [
+        ('Idea/"A big, red bus"', [], ["A big, red bus"]),
+        (
+            'Idea/"Say ""hi"""/"A dog/in boots"/"Help!"',
+            [],
+            ['Say "hi"', "A dog in boots", '"Help!"'],
+        ),
+        ('"Idea"/"A cat"', [], ["A cat"]),
+        ('Room 5/""/Idea/A cat/""', [], ["A cat"]),
+        ("```/| Awesome | Idea |/|---|:---:|/| The hero | A cat |/```", ["The hero"], ["A cat"]),
+        ('Idea,,/"A big, red bus",,/A cat,,', [], ["A big, red bus", "A cat"]),
+        (
+            "Idea/Awesome, a dragon!/Idea; a light/Awesome!",
+            [],
+            ["Awesome, a dragon!", "Idea; a light", "Awesome!"],
+        ),
+        ("Awesome/The idea/Idea cards (30)/A cat", ["The idea"], ["A cat"]),
+        ("10 Awesome cards/The hero/Our ideas - 30/A cat", ["The hero"], ["A cat"]),
+        (
+            "# Room 5/## Awesome/* The hero/---/**Ideas:**/### Pets/+ A cat/#1 fan",
+            ["The hero"],
+            ["A cat", "#1 fan"],
+        ),
+        (
+            "Awesome cards/\uf0b7\tThe hero/Idea cards/o\tA cat/a)\tA dog/◦ o dear",
+            ["The hero"],
+            ["A cat", "A dog", "o dear"],
+        ),
+        ("- awesome: The hero/idea\tA cat\tpet", ["The hero"], ["A cat"]),
+    ],
+)
+def test_a_list_is_read_as_written(typed, awesome, ideas):
+    assert texts(reading.from_text(typed.replace("/", "\r\n"))) == (awesome, ideas)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        workbook([["Awesome"], ["The hero"]], [["Idea"], ["A dog_x000D_\nin boots"]]),
+        workbook([["The hero"]], [["Text"], ["A dog in boots"]], names=["Awesome", "Idea cards"]),
+        workbook(
+            [["Fill in"], ["both sheets"]],
+            [["type", "text"], ["idea", "A dog in boots"]],
+            [["type", "text"], ["awesome", "The hero"]],
+            names=["Read me"],
+            formats=[("A20000", "@"), ("XFD3", "@")],
+        ),
+    ],
+    ids=["headed", "named", "formatted"],
+)
+def test_every_sheet_is_read(data):
+    assert texts(reading.from_bytes(data)) == (["The hero"], ["A dog in boots"])
+
+
+def test_workbooks_that_libreoffice_saved():
+    deck = deck_from(SAMPLE.with_name("libreoffice.xlsx"))
+    assert texts(deck) == (
+        ["The hero, at last", "007"],
+        ["A dog in boots", "Kākāpō 🦜", "A cat", "42"],
+    )
+    with pytest.raises(cardkit.CardkitError, match="Row 3 holds the error #N/A"):
+        deck_from(SAMPLE.with_name("libreoffice-error.xlsx"))
+
+
+def test_a_workbook_that_is_formatted_without_end_is_refused():
+    data = workbook([["Idea"], ["A cat"]], formats=[(f"XFD{row}", "@") for row in range(1, 200)])
+    with pytest.raises(cardkit.CardkitError, match="spans over 3,000,000 cells"):
+        reading.from_bytes(data)

@@ -1,14 +1,28 @@
 """The errors that a user can cause, and the checks on input that raise them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from cardkit.core.words import listed, quoted
 
 Model = TypeVar("Model", bound=BaseModel)
+# What a value should have been, by the name of pydantic's complaint.
+_WANTED = {
+    **dict.fromkeys(["int_type", "int_parsing", "int_from_float"], "a whole number"),
+    **dict.fromkeys(["float_type", "float_parsing"], "a number"),
+    **dict.fromkeys(["bool_type", "bool_parsing"], "on or off"),
+    **dict.fromkeys(["list_type", "tuple_type"], "a list"),
+    **dict.fromkeys(["dict_type", "model_type"], "a group of named parts"),
+    "string_type": "text",
+    "greater_than_equal": "{ge:,} or more",
+    "less_than_equal": "{le:,} or less",
+    "string_too_long": "{max_length:,} characters long at most",
+    "too_long": "a list of {max_length:,} at most",
+    "too_short": "a list of {min_length:,} at least",
+}
 
 
 class CardkitError(Exception):
@@ -43,7 +57,9 @@ def whole_number(value: object, what: str, low: int, high: int) -> int:
         number: int = value.__index__()
         if low <= number <= high:
             return number
-    raise CardkitError(f"{what} must be a whole number from {low} to {high}, not {quoted(value)}.")
+    raise CardkitError(
+        f"{what} must be a whole number from {low:,} to {high:,}, not {_described(value)}."
+    )
 
 
 def short_text(value: object, what: str, longest: int) -> str:
@@ -55,22 +71,31 @@ def short_text(value: object, what: str, longest: int) -> str:
     return value.encode(errors="replace").decode().strip()
 
 
-def validated(model: type[Model], data: object, what: str) -> Model:
-    """`data` as a `model`, or an error that says in plain words which part is wrong."""
+def validated(model: type[Model], data: object, what: str, labels: Mapping[str, str] = {}) -> Model:
+    """`data` as a `model`, or an error that names the wrong part, by its label if it has one."""
     try:
         return model.model_validate(data)
     except ValidationError as error:
         problem = error.errors()[0]
-        where = " > ".join(str(part)[:40] for part in problem["loc"])
-        if problem["type"] == "missing":
-            cause = f"'{where}' is missing"
-        elif problem["type"] == "extra_forbidden":
-            cause = f"'{where}' does not belong in it"
-        elif problem["type"] == "model_type":
-            cause = f"{where or 'it'} should have named parts, not be {quoted(problem['input'])}"
-        else:
-            text = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
-            text = text.replace("Tuple", "the list").replace("tuple", "list")
-            text = text.replace(" after validation", "").partition(", unable to")[0]
-            cause = f"{where} is {quoted(problem['input'])}, but {text[0].lower()}{text[1:]}"
-        raise CardkitError(f"{what}: {cause}.") from None
+        parts = [
+            f"entry {part + 1}" if isinstance(part, int) else labels.get(part, part[:40])
+            for part in reversed(problem["loc"])
+        ]
+        raise CardkitError(f"{what}: {' of '.join(parts) or 'it'} {_fault(problem)}.") from None
+
+
+def _fault(problem: Mapping[str, Any]) -> str:
+    if (kind := problem["type"]) in ("missing", "extra_forbidden"):
+        return "is missing" if kind == "missing" else "does not belong in it"
+    wanted = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    if kind in _WANTED:
+        wanted = f"it should be {_WANTED[kind].format(**problem.get('ctx', {}))}"
+    return f"is {_described(problem['input'])}, but {wanted[0].lower()}{wanted[1:]}"
+
+
+def _described(value: object) -> str:
+    if isinstance(value, str | list | tuple) and not value:
+        return "empty"
+    if isinstance(value, list | tuple):
+        return f"a list of {len(value):,}"
+    return "a group of named parts" if isinstance(value, dict) else quoted(value)

@@ -2,23 +2,25 @@
 
 import re
 import warnings
+from collections.abc import Iterator
 from io import BytesIO
-from itertools import islice
 from typing import Any
 from zipfile import ZipFile
 
 import openpyxl
+from openpyxl.utils.escape import unescape
 
 from cardkit.core.errors import CardkitError
 from cardkit.games.awesome.deck import NOT_TEXT
 
 MAX_UNPACKED = 10_000_000
-MAX_ROWS = 10_000
-MAX_COLUMNS = 50
+# Counting empty ones, up to a sheet's last formatted cell. A whole column is about a million.
+MAX_CELLS = 3_000_000
 MAX_SHEETS = 20
 
 
-def read_sheets(data: bytes) -> list[list[list[str]]]:
+def read_sheets(data: bytes) -> dict[str, dict[int, dict[int, str]]]:
+    """The cells that hold something, by visible sheet, row number and column."""
     try:
         if sum(part.file_size for part in ZipFile(BytesIO(data)).infolist()) > MAX_UNPACKED:
             raise CardkitError(f"This workbook unpacks to over {MAX_UNPACKED // 10**6} MB.")
@@ -29,8 +31,10 @@ def read_sheets(data: bytes) -> list[list[list[str]]]:
             )
             if len(values.worksheets) > MAX_SHEETS:
                 raise CardkitError(f"A workbook may have {MAX_SHEETS} sheets at most.")
-            pairs = zip(values.worksheets, typed.worksheets, strict=True)
-            return [_rows(*pair) for pair in pairs if pair[0].sheet_state == "visible"]
+            sheets: dict[str, dict[int, dict[int, str]]] = {}
+            for name, row, column, text in _cells(values, typed):
+                sheets.setdefault(name, {}).setdefault(row, {})[column] = text
+            return sheets
     except CardkitError:
         raise
     except Exception:
@@ -40,30 +44,36 @@ def read_sheets(data: bytes) -> list[list[list[str]]]:
         ) from None
 
 
-def _rows(values: Any, typed: Any) -> list[list[str]]:
-    # Some programs write a wrong size into the sheet.
-    values.reset_dimensions()
-    typed.reset_dimensions()
-    rows = []
-    both = zip(values.iter_rows(), typed.iter_rows(), strict=True)
-    for cells, formulas in islice(both, MAX_ROWS + 1):
-        pairs = zip(cells[:MAX_COLUMNS], formulas, strict=False)
-        rows.append([_text(cell, formula.value) for cell, formula in pairs])
-    if len(rows) > MAX_ROWS:
-        raise CardkitError(f"A sheet may have {MAX_ROWS:,} rows at most.")
-    return rows if any(map(any, rows)) else []
+def _cells(values: Any, typed: Any) -> Iterator[tuple[str, int, int, str]]:
+    seen = 0
+    for sheet, sources in zip(values.worksheets, typed.worksheets, strict=True):
+        if sheet.sheet_state != "visible":
+            continue
+        # Some programs write a wrong size into the sheet.
+        sheet.reset_dimensions()
+        sources.reset_dimensions()
+        for number, (cells, formulas) in enumerate(zip(sheet.rows, sources.values, strict=True), 1):
+            if (seen := seen + max(1, len(cells))) > MAX_CELLS:
+                raise CardkitError(
+                    f"This workbook spans over {MAX_CELLS:,} cells. Copy the cards to a new one."
+                )
+            for column, source in enumerate(formulas):
+                text = "" if source is None else _text(cells[column]).strip()
+                if text or (source is not None and source != cells[column].value):
+                    yield sheet.title, number, column, text
 
 
-def _text(cell: Any, typed: object) -> str:
+def _text(cell: Any) -> str:
     value = cell.value
-    if value is None or cell.data_type == "e":
-        # A card that starts with = is a formula with no value. It means what was typed.
-        return typed if isinstance(typed, str) else ""
+    if value is None:
+        return "" if cell.data_type == "str" else f"{NOT_TEXT}a formula that was never worked out"
+    if cell.data_type == "e":
+        return f"{NOT_TEXT}the error {value}"
     if isinstance(value, str | bool):
-        return str(value).upper() if isinstance(value, bool) else value
+        return str(value).upper() if isinstance(value, bool) else unescape(value)
     if isinstance(value, int | float) and re.fullmatch(r"General|@|0+", cell.number_format):
         return f"{value:.15g}".zfill(cell.number_format.count("0"))
-    return f"{NOT_TEXT}{value}"
+    return f"{NOT_TEXT}a date or a formatted number ({value}), not what was typed"
 
 
 def write_sheet(rows: list[list[str]]) -> bytes:
@@ -73,7 +83,8 @@ def write_sheet(rows: list[list[str]]) -> bytes:
         sheet.column_dimensions[column].width = width
         sheet.column_dimensions[column].number_format = "@"
     for row in rows:
-        sheet.append(row)
+        # In a workbook, _x0041_ stands for a letter.
+        sheet.append([re.sub("_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", cell) for cell in row])
     for cells in sheet.iter_rows():
         for cell in cells:
             cell.data_type, cell.number_format = "s", "@"

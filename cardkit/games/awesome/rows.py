@@ -1,0 +1,133 @@
+"""Finding a deck's cards in rows of cells. With a header they are a table, and otherwise a list."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from cardkit.core.errors import CardkitError
+from cardkit.core.words import LIKE_A_FORMULA, quoted
+from cardkit.games.awesome.deck import TAGS_AT_END, tidy
+
+Cells = dict[int, str]  # those of a row that hold something, by column
+Rows = dict[int, Cells]  # by number
+Entry = tuple[int, str, str, str]  # row number, type, text, tags
+
+_KIND = r"(awesome|idea)s?(?:[ _-]?cards?)?"
+TYPED = re.compile(rf"{_KIND} *:\s*(\S.*)", re.I | re.S)
+_HEADING = rf"(?:(?:our|\d+\.?) (?=\w+(?:s| cards)\b))?{_KIND}(?:[ –-]+\d+| ?\(.*\))?"
+_NEARLY_A_HEADING = r"(awesome|idea) cards\b|^\W*ideas\b|(awesome|ideas?)\b.{0,99}:$"
+_COLUMN = r"(?:card[ _-]?)?(?:(?P<type>type|kind)|(?P<text>text)|(?P<tags>tags?))"
+_MARKDOWN_LINE = r":?[-=_*]{3,}:?|```\w*"
+# Word copies its bullets as private characters, or as letters before a tab.
+_BULLET = r"^([•◦▪■●○‣·➢\uf000-\uf0ff]|([-–—*+]|\(?\d{1,4}[.)])\s|([ov§Øü]|\w{1,3}[.)])\t)\s*"
+SHAPES = (
+    "Put the cards under the headings Awesome and Idea, or in columns headed type and text. "
+    "Or start each line with 'awesome:' or 'idea:'."
+)
+
+
+def _word(cell: str) -> str:
+    return tidy(cell).lower().lstrip("#*_ ").rstrip("#*_:").rstrip()
+
+
+def kind_of(cell: str) -> str:
+    """The kind of card that a heading such as "## Idea cards (30)" names, if it is one."""
+    found = re.fullmatch(_HEADING, _word(cell))
+    return found[1] if found else ""
+
+
+def header_of(cells: Cells) -> dict[int, str]:
+    """What each column holds, if this row is a header."""
+    found = {at: re.fullmatch(_COLUMN, _word(cell)) for at, cell in cells.items()}
+    names = {at: str(name.lastgroup) if name else kind_of(cells[at]) for at, name in found.items()}
+    for needed in ({"type", "text"}, {"awesome", "idea"}):
+        if needed <= set(names.values()):
+            return {at: name if name in (*needed, "tags") else "" for at, name in names.items()}
+    return {}
+
+
+def sheet_entries(name: str, rows: Rows) -> Iterable[Entry]:
+    """A sheet with no heading of its own has its name for one."""
+    if not any(kind_of(cell) for cells in rows.values() for cell in cells.values()):
+        if re.fullmatch(r"read ?me|notes?|instructions", name, re.I):
+            return ()
+        if kind_of(name):
+            listed = {n: c for n, c in rows.items() if not re.fullmatch(_COLUMN, _word(c[min(c)]))}
+            rows = {0: {0: name}, **listed}
+    return entries(rows, ["type", "text", "tags"])
+
+
+def entries(rows: Rows, unheaded: list[str]) -> Iterator[Entry]:
+    """`unheaded` is what the cells of a row hold where there is no header to say."""
+    rows = {number: cells for number, cells in rows.items() if not _is_blank(cells)}
+    start = next((number for number, cells in rows.items() if header_of(cells)), None)
+    if start is None:
+        yield from _list(rows, unheaded)
+        return
+    header = header_of(rows[start])
+    if twice := [name for name in header.values() if name and [*header.values()].count(name) > 1]:
+        raise CardkitError(f"Row {start} has two columns headed '{twice[0]}'. Keep one.")
+    for number, cells in rows.items():
+        if number < start and _holds_a_card(cells, header):
+            raise CardkitError(f"Row {number} holds a card, but is above the header.")
+        if number > start and cells != rows[start]:
+            yield from _in_columns(number, cells, header)
+
+
+def _is_blank(cells: Cells) -> bool:
+    return all(not cell or re.fullmatch(_MARKDOWN_LINE, cell) for cell in cells.values())
+
+
+def _holds_a_card(cells: Cells, header: dict[int, str]) -> bool:
+    if {"awesome", "idea"} <= {header.get(at) for at in cells}:
+        return True
+    return any(kind_of(cell) if len(cells) > 1 else TYPED.match(cell) for cell in cells.values())
+
+
+def _in_columns(number: int, cells: Cells, header: dict[int, str]) -> Iterator[Entry]:
+    if stray := [cell for at, cell in cells.items() if cell and at not in header]:
+        raise CardkitError(
+            f"Row {number} has {quoted(stray[0])} in a column with no heading. Add a header or, "
+            "if that is part of the card, put the card's whole text in quotation marks."
+        )
+    row = {header[at]: _unguarded(cell) for at, cell in cells.items() if at in header}
+    # An empty cell is not in `row`. A formula that gives "" is, and makes no card.
+    if row.get("text", row.get("type")):
+        yield number, row.get("type", ""), row.get("text", ""), row.get("tags", "")
+    for kind in filter(row.get, ("awesome", "idea")):
+        yield number, kind, row[kind], row.get("tags", "")
+
+
+def _unguarded(cell: str) -> str:
+    return re.sub(rf"^'(?={LIKE_A_FORMULA})", "", cell)
+
+
+def _list(rows: Rows, unheaded: list[str]) -> Iterator[Entry]:
+    """Lines such as "idea: A llama", or plain ones under a heading. The first may be a title."""
+    kind, first = "", min(rows, default=0)
+    for number, cells in rows.items():
+        line, *more = [cell for cell in cells.values() if cell]
+        text = re.sub(_BULLET, "", line)
+        typed = TYPED.match(text)
+        if more:
+            columns = [""] if kind and not kind_of(line) else unheaded
+            yield from _in_columns(number, cells, dict(enumerate(columns, min(cells))))
+        elif kind_of(line):
+            kind = kind_of(line)
+        elif typed and kind in ("", typed[1].lower()):
+            yield _tagged(number, typed[1], typed[2])
+        elif kind and (typed or re.search(_NEARLY_A_HEADING, line, re.I)):
+            raise CardkitError(
+                f"Row {number}, {quoted(line)}, may be a heading, or a card of the other kind. "
+                f"A heading is just Awesome or Idea. If it is a card here, put '{kind}:' before it."
+            )
+        elif re.match("#+ ", line):
+            continue
+        elif kind:
+            yield _tagged(number, kind, _unguarded(text))
+        elif number != first or text != line or re.match(r"\w+[:,;]", line):
+            raise CardkitError(f"Row {number}, {quoted(line)}, has no type. {SHAPES}")
+
+
+def _tagged(number: int, kind: str, text: str) -> Entry:
+    tags = TAGS_AT_END.search(text)
+    return number, kind, TAGS_AT_END.sub("", text), tags[1] if tags else ""
