@@ -83,6 +83,43 @@ def test_an_exercise_takes_the_right_answer_and_explains_a_wrong_one(number, nam
         assert not lesson.check(name, nonsense)
 
 
+@pytest.mark.parametrize(
+    ("name", "right", "wrong"),
+    [
+        (
+            "sum",
+            ["minus 3", "Negative 3.", "3 below zero", "it's —3", "−\uff13"],
+            ["plus 3", "3 above 0"],
+        ),
+        ("missing", ["plus 5", "positive 5", "+5♠", "5 steps above zero"], ["minus 5", "minus5"]),
+        ("own_set", ["9 minus 4 minus 5", "9 + (-4) + -5", "neg 9, 4 and 5"], ["9 plus 4 minus 5"]),
+    ],
+)
+def test_a_sign_can_be_a_word(name, right, wrong):
+    for answer in [*right, *wrong]:
+        verdict = cardkit.lesson(1).check(name, answer)
+        assert repr(verdict).startswith("Right!" if answer in right else "Not yet."), answer
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "not 5",
+        "5 less than zero",
+        "5-",
+        "--5",
+        "menos 5",
+        "minus 5 below zero",
+        "5²",
+        "1/5",
+        "five",
+    ],
+)
+def test_what_is_not_understood_is_not_marked(answer):
+    verdict = cardkit.lesson(1).check("missing", answer)
+    assert not verdict and repr(verdict).startswith("I could not read that.")
+
+
 def test_the_new_game_is_short_and_the_last_exercise_can_be_done(own_games):
     (source,) = (cell for cell in cells(5, "code") if "SmallGame" in cell)
     assert len(source.splitlines()) < 80
@@ -113,7 +150,9 @@ def test_a_quiz_keeps_its_answers_until_asked():
     assert "−3" not in text(quiz)
     do(quiz, "answer", "sum", answer="three")
     do(quiz, "answer", "furthest:−9")
-    assert "Not yet. Type one number" in text(quiz) and "Right! −9 is 9 steps" in text(quiz)
+    assert "I could not read that. Use digits" in text(quiz) and "Right! −9 is 9 steps" in text(
+        quiz
+    )
     assert "<b>&" not in cardkit.lesson(5).check("game", "<b>&")._repr_html_()
 
 

@@ -7,12 +7,17 @@ from dataclasses import dataclass
 class Verdict:
     right: bool
     text: str
+    marked: bool = True  # False for an answer that could not be read
+
+    @property
+    def heading(self) -> str:
+        return "Right!" if self.right else "Not yet." if self.marked else "I could not read that."
 
     def __bool__(self) -> bool:
         return self.right
 
     def __repr__(self) -> str:
-        return f"{'Right!' if self.right else 'Not yet.'} {self.text}"
+        return f"{self.heading} {self.text}"
 
     def _repr_html_(self) -> str:
         from cardkit.ui.picture import still

@@ -11,6 +11,24 @@ from cardkit.core.verdict import Verdict
 from cardkit.core.words import listed, plain
 
 LONGEST = 3_000
+_MINUS = r"(?<![a-z])(minus|negative|neg|take away)|[\u2010-\u2014\uff0d]"
+_PLUS = r"(?<![a-z])(plus|positive)|\uff0b"
+# Words that leave a number as it is. Any other word might not, so it is not skipped.
+_HARMLESS = (
+    r"i think|it['’]?s|it|is|are|the|a|an|my|answer|sum|total|score[sd]?|they|adds? up to|equals?|"
+    r"about|around|roughly|and|each|has|needs?|you|degrees?|edges?|lines?|games?|wins?|ideas?|"
+    r"cards?|points?|steps?|per ?cent"
+)
+_TERM = re.compile(
+    r"(?:\+ ?\(? ?(?=[+-]))?(?P<sign>[+-])? ?"  # "+ (-4)" adds -4
+    r"(?P<size>\d{1,9}(?:\.\d{1,9})?|(?<!\w)\.\d{1,9})(?!\d)(?: ?[shdc]\b)?"
+    r"(?: (?:steps? )?(?P<side>below|above) (?:zero|0)\b)?"
+    rf"|(?<![a-z])(?:{_HARMLESS})\b|[ ,;:=%!?.()\[\]]"
+)
+
+
+class NotUnderstood(CardkitError):
+    """An answer could not be read, so it is neither right nor wrong."""
 
 
 class Exercise(NamedTuple):
@@ -25,13 +43,20 @@ class Exercise(NamedTuple):
         try:
             return self.judge(answer)
         except CardkitError as error:
-            return Verdict(False, str(error))
+            return Verdict(False, str(error), marked=not isinstance(error, NotUnderstood))
 
 
 def numbers_in(answer: object) -> list[float]:
-    """The numbers that were typed, with or without signs, suits, commas or words around them."""
+    """The numbers that were typed, with their signs. Raises NotUnderstood if anything is left."""
     text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", plain(str(answer)[:LONGEST]))
-    return [float(n.replace(" ", "")) for n in re.findall(r"(?:- ?)?\d{1,9}(?:\.\d+)?", text)]
+    text = re.sub(_PLUS, "+", re.sub(_MINUS, "-", text))
+    terms = [term for term in _TERM.finditer(text) if term["size"]]
+    if _TERM.sub("", text) or any(term["sign"] and term["side"] for term in terms):
+        raise NotUnderstood("Use digits, with − before a negative number, and no other words.")
+    return [
+        float(term["size"]) * (-1 if term["sign"] == "-" or term["side"] == "below" else 1)
+        for term in terms
+    ]
 
 
 def number(
@@ -47,7 +72,7 @@ def number(
 
     def judge(answer: object) -> Verdict:
         if len(given := numbers_in(answer)) != 1:
-            raise CardkitError("Type one number, in digits.")
+            raise NotUnderstood("Type one number, in digits.")
         if abs(given[0] - right) <= leeway:
             return Verdict(True, why)
         return Verdict(False, slips.get(given[0]) or otherwise(given[0]))
@@ -67,6 +92,6 @@ def choice(
         for option, reply in replies.items():
             if plain(option) == plain(str(answer)):
                 return Verdict(option == right, reply)
-        raise CardkitError(f"Choose {listed((f'“{option}”' for option in replies), 'or')}.")
+        raise NotUnderstood(f"Choose {listed((f'“{option}”' for option in replies), 'or')}.")
 
     return Exercise(question, f"{right}. {replies[right]}", judge, list(replies), picture)

@@ -14,7 +14,7 @@ from cardkit.games.absolute.sets import Cards, total
 from cardkit.games.eins.rules import EinsRules
 from cardkit.games.signed_deck import SUITS, read_cards, spelled
 from cardkit.lessons.base import Lesson
-from cardkit.lessons.exercises import Exercise, choice, number, numbers_in
+from cardkit.lessons.exercises import Exercise, NotUnderstood, choice, number, numbers_in
 from cardkit.lessons.pages import Reading, picture, toy
 from cardkit.ui.boards.absolute_sums import add_up
 from cardkit.ui.boards.absolute_sums import minus as said
@@ -148,7 +148,7 @@ def score_exercise() -> Exercise:
 def judge_own_set(answer: object) -> Verdict:
     given = numbers_in(str(answer).partition("=")[0])
     if len(given) < RULES.min_set:
-        raise CardkitError(f"Type {RULES.min_set} or more numbers, with spaces between them.")
+        raise NotUnderstood(f"Type {RULES.min_set} or more numbers, with spaces between them.")
     if odd := [n for n in given if abs(n) not in range(1, RULES.highest + 1)]:
         raise CardkitError(f"Use cards from 1 to {RULES.highest} in either sign, not {odd[0]:g}.")
     if sum(given):
