@@ -152,6 +152,15 @@ def test_bad_requests_leave_the_old_file(tmp_path, settings, cause):
     assert (tmp_path / "old.pdf").read_text() == "old"
 
 
+@pytest.mark.parametrize(
+    ("card", "script"), [("किताब", "Devanagari"), ("கொடு", "Tamil"), ("قطة", "Arabic")]
+)
+def test_writing_that_needs_shaping_is_warned_of(tmp_path, card, script):
+    with pytest.warns(UserWarning) as caught:
+        cardkit.print_and_play(tmp_path / "x.pdf", "awesome", deck=[f"idea: {card}", "idea: ẹ́ ā"])
+    assert any(str(one.message).startswith(f"{script} writing is printed one") for one in caught)
+
+
 def test_the_command(tmp_path):
     (tmp_path / "d.csv").write_text("type,text\nawesome,A hero\nidea,猫\n", encoding="utf-8")
     words = ["print", "awesome", "--deck", "d.csv", "--out", "x.pdf", "--paper", "letter"]

@@ -39,6 +39,13 @@ def _dejavu(style: str) -> TTFont:
     return _font(str(Path(get_data_path(), "fonts", "ttf", f"DejaVuSans{style}.ttf")))
 
 
+def _script_to_shape(letter: str) -> str:
+    """The script of a letter that joins, stacks or swaps with its neighbours. Else empty."""
+    script = unicodedata.name(letter, "COMBINING").split()[0]
+    is_mark = unicodedata.category(letter).startswith("M") and script != "COMBINING"
+    return script.title() if is_mark or script in ("ARABIC", "SYRIAC", "MONGOLIAN") else ""
+
+
 class Pen:
     """Lengths are in points, from the page's bottom left corner."""
 
@@ -51,6 +58,7 @@ class Pen:
         self._own = [] if font is None else [_font(str(font))]
         self._lacking: dict[str, None] = {}
         self._backwards = False
+        self._unshaped: dict[str, None] = {}
         self.canvas = Canvas(self._file, PAPERS[key], invariant=True)
         self.canvas.setCreator("cardkit")
 
@@ -62,6 +70,8 @@ class Pen:
             if unicodedata.category(letter) in ("Cc", "Cf") or "\ufe00" <= letter <= "\ufe0f":
                 continue  # These have no shape of their own.
             self._backwards |= unicodedata.bidirectional(letter) in ("R", "AL")
+            if script := _script_to_shape(letter):
+                self._unshaped[script] = None
             font = next((f for f in fonts if f.face.charToGlyph.get(ord(letter))), None)
             if font is None:
                 self._lacking[letter] = None
@@ -112,6 +122,11 @@ class Pen:
             )
         if self._backwards:
             said.append("Right-to-left writing, such as Arabic or Hebrew, is printed backwards.")
+        if self._unshaped:
+            said.append(
+                f"{listed(self._unshaped)} writing is printed one letter at a time, without "
+                "shaping, so its joins and vowel signs may be wrong. Check those cards."
+            )
         return said
 
     def finish(self) -> bytes:
