@@ -46,6 +46,7 @@ def test_a_file_as_a_person_types_it(tmp_path):
         ("game = eins\nhand_size 5", "gives no value"),
         ("game = eins\nzeros = 1\nZeros = 2", "twice"),
         ("game = eins\n[more]\nzeros = 1", "no sections"),
+        pytest.param(f"game = eins\na{' ' * 900_000}b = 1", "no option called 'a_b'", id="spaces"),
         ("game = cqns\nvariants = twins", "no variant called 'twins'"),
     ],
 )
@@ -53,3 +54,10 @@ def test_a_bad_file_names_the_cause(typed, cause, tmp_path):
     (tmp_path / "r").write_text(typed)
     with pytest.raises(cardkit.CardkitError, match=cause):
         cardkit.load_rules(tmp_path / "r")
+
+
+def test_a_rule_file_that_could_not_be_opened_is_not_written(tmp_path):
+    (tmp_path / "deck.csv").write_text("Idea\n" + f"{'猫' * 165}\n" * 2000, encoding="utf-8")
+    with pytest.raises(cardkit.CardkitError, match="1 MB at most"):
+        cardkit.save_rules(tmp_path / "r", "awesome", deck=tmp_path / "deck.csv")
+    assert not (tmp_path / "r").exists()

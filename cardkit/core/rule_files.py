@@ -1,6 +1,5 @@
 """A rule set as a small file that a person can edit."""
 
-import configparser
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -30,7 +29,7 @@ def save_rules(path: record.FilePath, game: str, **options: Any) -> None:
             continue
         text = "\n  " + text.replace("\n", "\n  ") if text else shown(value)
         lines += ["", f"# {option.help}{others}", f"{option.name} = {text}"]
-    record.write_file(path, "\n".join([*lines, ""]).encode())
+    record.write_file(path, _within_limit("\n".join([*lines, ""]).encode()))
 
 
 def load_rules(path: record.FilePath, *, variants: Iterable[type[Rules]] = ()) -> dict[str, Any]:
@@ -54,28 +53,41 @@ def load_rules(path: record.FilePath, *, variants: Iterable[type[Rules]] = ()) -
     }
 
 
-def _read(data: bytes) -> dict[str, str]:
+def _within_limit(data: bytes) -> bytes:
     if len(data) > MAX_BYTES:
         raise CardkitError(f"A rule file is {MAX_BYTES // 10**6} MB at most.")
-    parser = configparser.ConfigParser(interpolation=None, allow_no_value=True)
-    parser.optionxform = option_key  # type: ignore[method-assign, assignment]
+    return data
+
+
+def _read(data: bytes) -> dict[str, str]:
     try:
-        lines = data.decode("utf-8-sig").splitlines()
-        parser.read_string("\n".join(["[DEFAULT]", *lines]))
+        lines = _within_limit(data).decode("utf-8-sig").splitlines()
     except UnicodeDecodeError:
         raise CardkitError("This rule file is not UTF-8 text. Save it as UTF-8.") from None
-    except configparser.DuplicateOptionError as error:
-        raise CardkitError(f"This rule file sets {quoted(error.option)} twice.") from None
-    except (configparser.Error, AttributeError):
-        raise CardkitError(
-            "Each line of a rule file is like hand_size = 5, not indented."
-        ) from None
-    if parser.sections():
-        raise CardkitError(f"A rule file has no sections, so take out [{parser.sections()[0]}].")
-    values = {}
-    for place, (name, value) in enumerate(parser.defaults().items()):
-        if value is None and place:
-            raise CardkitError(f"The line {quoted(name)} gives no value. Write: name = value")
-        if value is not None:  # A first line without one is a title.
-            values[name] = value if "\n" in value else value.partition(" #")[0].strip(" \"'")
-    return values
+    values: dict[str, list[str]] = {}
+    name, depth, titled = "", 0, False
+    for number, line in enumerate(lines, 1):
+        text, indent = line.strip(), len(line) - len(line.lstrip())
+        if not text or text[0] in "#;" or text == "[DEFAULT]":
+            continue
+        if name and indent > depth:
+            values[name].append(text)
+            continue
+        if text[0] == "[":
+            raise CardkitError(f"A rule file has no sections, so take out line {number}.")
+        key, *value = re.split("[=:]", text, maxsplit=1)
+        if not value and not (values or titled):
+            titled = True
+            continue
+        if not value:
+            raise CardkitError(
+                f"Line {number}, {quoted(text)}, gives no value. Write: name = value"
+            )
+        if (name := option_key(key)) in values:
+            raise CardkitError(f"This rule file sets {quoted(name)} twice.")
+        values[name], depth = value, indent
+    return {name: _value(*parts) for name, parts in values.items()}
+
+
+def _value(first: str, *more: str) -> str:
+    return "\n".join([first.strip(), *more]) if more else first.partition(" #")[0].strip(" \t\"'")
