@@ -6,45 +6,87 @@ python start.py lab      open the notebooks in JupyterLab; any other cardkit com
 python start.py test     run the tests; further arguments go to pytest
 """
 
+from __future__ import annotations  # so that an old Python gets as far as being told so
+
+import hashlib
 import os
+import re
 import signal
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 VENV = HERE / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+STAMP = VENV / "installed.txt"
+ADVICE = {
+    r"long.path|too long|WinError 206": "This folder's path is too long. Move the folder nearer "
+    "to the top of the disk, such as C:\\cardkit, and run this again.",
+    r"Errno 28|WinError 112": "The disk is full. Free 1 GB, and run this again.",
+    r"Errno (13|30)\b|WinError 5\b": "This folder cannot be written to. Copy it to one of your "
+    "own, and run this there.",
+    r"Retrying|Connection|Proxy|SSL|timed out": "Check the network, and run this again.",
+}
 
 
-def install(extras: str) -> None:
-    """Skipped when nothing has changed, so that a later start is quick and needs no network."""
-    stamp = VENV / f"installed{extras}.txt"
-    recipe = str(HERE) + (HERE / "pyproject.toml").read_text(encoding="utf-8")
-    if stamp.exists() and stamp.read_text(encoding="utf-8") == recipe:
+def step(*words: str | Path) -> None:
+    """Run a step of the installation. If it fails, show why, and say what to do."""
+    done = subprocess.run(
+        words,
+        cwd=HERE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
+    )
+    if done.returncode:
+        known = (advice for sign, advice in ADVICE.items() if re.search(sign, done.stdout, re.I))
+        sys.exit(f"{done.stdout}\nThe installation failed. {next(known, 'The cause is above.')}")
+
+
+def fingerprint(editable: bool) -> str:
+    """Changes whenever installing again would change something."""
+    copied = [] if editable else [*HERE.glob("cardkit/**/*.*"), *HERE.glob("notebooks/*.ipynb")]
+    digest = hashlib.sha256(os.fsencode(HERE))
+    for path in [HERE / "pyproject.toml", *sorted(copied)]:
+        if path.is_file() and path.suffix != ".pyc" and not path.name.startswith("."):
+            digest.update(os.fsencode(path) + path.read_bytes())
+    return digest.hexdigest()
+
+
+def install(editable: bool) -> None:
+    """Skipped when nothing has changed, so that a later start is quick and needs no network.
+
+    Only the tests get an editable install. It rests on a .pth file, which Python skips once iCloud
+    has hidden it, and misreads on Windows if the folder's name has a letter such as ā.
+    """
+    works = PYTHON.exists() and any(VENV.glob("installed*.txt"))
+    if works and STAMP.exists() and STAMP.read_bytes() == fingerprint(editable).encode():
         return
     print("Installing cardkit into .venv. The first time takes a few minutes.", flush=True)
-    if not any(VENV.glob("installed*.txt")):
-        venv.create(VENV, with_pip=True)
-    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    if subprocess.call([*pip, "--editable", f".{extras}"], cwd=HERE):
-        sys.exit("The installation failed. Check the network, and run this again.")
-    stamp.write_text(recipe, encoding="utf-8")
+    if not works:
+        for stale in PYTHON.parent.glob("python*"):
+            stale.unlink()
+        # Unlike venv.create, the command links to the interpreter. A copy may not run.
+        step(sys.executable, "-m", "venv", VENV)
+    pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    step(PYTHON, *pip, *(["--editable", ".[test]"] if editable else ["."]))
+    STAMP.write_bytes(fingerprint(editable).encode())
 
 
 def main(words: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("cardkit needs Python 3.11 or later: https://www.python.org/downloads/")
+    install(editable=words[:1] == ["test"])
     if words[:1] == ["test"]:
-        install("[test]")
         # The browser tests often wait, so three workers keep two cores busy.
         pytest = [str(PYTHON), "-m", "pytest", "-n", "3", "--dist", "worksteal"]
         return subprocess.call([*pytest, *words[1:]], cwd=HERE)
-    install("")
     if not words or (words[0].startswith("--") and words[0] != "--help"):
         words = ["serve", *words]
-    command = subprocess.Popen([str(PYTHON), "-m", "cardkit", *words])
+    # With -P, the server runs the installed cardkit, as its kernels do, and not this folder's.
+    command = subprocess.Popen([str(PYTHON), "-P", "-m", "cardkit", *words])
     signal.signal(signal.SIGTERM, lambda *_: command.terminate())
     while True:
         try:

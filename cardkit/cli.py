@@ -14,9 +14,9 @@ from cardkit.core.box import find_box
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game
 from cardkit.core.rule_files import load_rules
-from cardkit.core.rules import changes_of, option_key
+from cardkit.core.rules import option_key, variant_title
 from cardkit.core.saving import load
-from cardkit.core.words import counted, listed, quoted
+from cardkit.core.words import counted, listed, quoted, shown
 from cardkit.hosting import notebooks
 from cardkit.rooms import limits
 
@@ -70,11 +70,13 @@ def lab(
     """Put the notebooks in a working folder, and open JupyterLab there."""
     from jupyterlab.labapp import LabApp
 
+    from cardkit.hosting.network import free_port
+
     if kept := notebooks.copy_to(folder):
         typer.echo(f"Kept your own {listed(kept)}. Rename or delete one to get a fresh copy.")
     notebooks.use_our_jupyter_files()
     flags = [f"--ServerApp.root_dir={folder.resolve()}", "--ip=127.0.0.1"]
-    flags += [f"--port={port}", "--ServerApp.port_retries=0"] if port else []
+    flags += [f"--port={free_port(port, 8888)}", "--ServerApp.port_retries=0"]
     flags += [] if browser else ["--no-browser"]
     # Containers run as root, and `serve` does not object either.
     LabApp.launch_instance([*flags, "--allow-root"])  # type: ignore[no-untyped-call]
@@ -217,8 +219,9 @@ def _show(results: "Results", as_json: bool, html: Path | None) -> None:
 def _transcript(game: Game) -> Iterator[str]:
     game.go_to(-1)
     yield f"{game._box.title}: {listed(game.names)}. Seed {game.seed}."
-    if changes := changes_of(game.rules):
-        yield f"Changed rules: {changes}"
+    options = [f"{name} = {shown(value)}" for name, value in game.rules.changes().items()]
+    if changes := [*map(variant_title, game.rules.variants), *options]:
+        yield f"Changed rules: {'; '.join(changes)}"
     if note := game._history.line[0].note:
         yield f"Note: {note}"
     for number, (sentence, played) in enumerate(zip(game.log, game.history, strict=True), 1):

@@ -21,6 +21,11 @@ class Server:
     url: str
     process: psutil.Process
     folder: Path
+    path: str = "/"
+
+    @property
+    def lobby(self):
+        return self.url + self.path
 
     def printed(self):
         def log():
@@ -48,6 +53,8 @@ class Server:
 
 def chromium():
     names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    names += ("/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",)
+    names += (r"C:\Program Files\Google\Chrome\Application\chrome.exe",)
     return os.environ.get("CARDKIT_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
 
 
@@ -71,7 +78,9 @@ def free_port():
 
 
 @contextmanager
-def running(command, folder, port=None, start=(sys.executable, "-m", "cardkit"), **env):
+def running(command, folder, port=None, code="", **env):
+    """With `code`, that is run in place of the cardkit command."""
+    start = [sys.executable, *(["-c", code] if code else ["-m", "cardkit"])]
     port = port or free_port()
     env["PYTHONUTF8"] = "1"
     for name in ("CARDKIT_DATA_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"):
@@ -103,3 +112,16 @@ def running(command, folder, port=None, start=(sys.executable, "-m", "cardkit"),
         for member in family:
             with suppress(psutil.Error):
                 member.kill()
+
+
+@contextmanager
+def binder(folder):
+    """JupyterLab as Binder starts it: in a checkout, with a token, under a base URL."""
+    shutil.copytree(Path(__file__).parents[1] / "notebooks", folder / "notebooks")
+    flags = ["--ServerApp.base_url=/user/me/", "--ip=127.0.0.1", "--allow-root"]
+    code = "from jupyterlab.labapp import main; main()"
+    # An editable install holds the page template as it was when it was installed.
+    ours = str(Path(__file__).parents[1] / "cardkit" / "hosting" / "jupyter")
+    with running(flags, folder, code=code, JUPYTER_TOKEN="test", JUPYTER_PATH=ours) as server:
+        server.path = "/user/me/voila/render/notebooks/lobby.ipynb?token=test"
+        yield server

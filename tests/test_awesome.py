@@ -54,7 +54,7 @@ def test_the_draft_and_switching_go_round_from_the_judge():
     game = until(cardkit.new_game("awesome", 3, seed=1, first_judge=1), "present")
     assert [played.seat for played in game.history] == [1, 2, 0] * 4
     assert game.to_move == [1] and [len(cards) for cards in game.view().drafted] == [3, 3, 3]
-    with pytest.raises(cardkit.CardkitError, match="seats are 0 to 2"):
+    with pytest.raises(cardkit.CardkitError, match="Player 4, but only 3"):
         cardkit.new_game("awesome", 3, first_judge=3)
 
 

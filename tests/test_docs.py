@@ -27,6 +27,7 @@ def tables(box):
     for o in box.rules.options():
         others = ", ".join(f"`{choice!r}`" for choice in o.choices if choice != o.default)
         others = others if o.low is None else f"{o.low} to {o.high}"
+        others += ", as seats count from 0" * o.seat
         lines.append(
             f"| `{o.name}` | `{o.default!r}` | {o.standing} | {others} | {o.label}. {o.help} |"
         )

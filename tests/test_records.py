@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from helpers import record, wander
-from hypothesis import given
+from hypothesis import given, reject
 from hypothesis import strategies as st
 
 import cardkit
@@ -61,9 +61,13 @@ def test_a_file_as_an_editor_saves_it(game, encoding):
         ({"shuffles": [["+1S"]]}, "shuffle"),
         ({"shuffles": []}, "1 shuffles, not 0"),
         ({"moves": [{"seat": 1, "move": "draw"}]}, "Move 1, 'draw'.*turn"),
-        ({"moves": [{"seat": 0}]}, "moves > 0 > move' is missing"),
-        ({"moves": [{"seat": 0, "move": "draw"}] * 20_001}, "at most 20000"),
+        ({"moves": [{"seat": 0}]}, "move of entry 1 of moves is missing"),
+        (
+            {"moves": [{"seat": 0, "move": "draw"}] * 20_001},
+            "^This game is too long to open: it has 20,001 moves. The limit is 20,000.$",
+        ),
         ({"branches": [{"line": 3, "after": 0, "moves": [{"seat": 0, "move": "x"}]}]}, "Branch 1"),
+        ({"seed": [{"a": 1}]}, "seed is a list of 1, but it should be a whole number"),
         ({"at": 99}, "move number"),
         ({"seats": ["human"]}, "1 seats"),
     ],
@@ -109,6 +113,68 @@ def test_a_failed_save_leaves_the_old_file(tmp_path, game, monkeypatch):
     with pytest.raises(cardkit.CardkitError, match="No space"):
         game.save(path)
     assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"
+
+
+def test_a_save_waits_for_a_virus_scanner(tmp_path, game, monkeypatch):
+    replace, refusals = os.replace, [PermissionError(13, "Access is denied")] * 3
+
+    def held(*paths):
+        if refusals:
+            raise refusals.pop()
+        replace(*paths)
+
+    monkeypatch.setattr(Path, "replace", held)
+    game.save(tmp_path / "g.json")
+    assert cardkit.load(tmp_path / "g.json").log == game.log
+
+
+@pytest.mark.parametrize(
+    ("names", "shown"),
+    [
+        (["Player 2", ""], ("Player 2", "Player 2 (2)")),
+        (["\u200b", "Player 1"], ("Player 1 (2)", "Player 1")),
+        (["Ma\u0304ia", "\u202eSam\u3164"], ("M\u0101ia", "Sam")),
+        (["Sam", "sam"], ("Sam", "sam")),
+        (["👩\u200d🚀", "\u200d"], ("👩\u200d🚀", "Player 2")),
+    ],
+)
+def test_every_seat_has_a_name_of_its_own(names, shown):
+    assert cardkit.new_game("eins", names=names).names == shown
+
+
+@pytest.mark.parametrize("names", [["Player 2"] * 2, ["Māia", "Ma\u0304ia"], ["Sam", "Sam\u200b"]])
+def test_names_that_look_alike_are_refused_but_a_record_with_them_opens(game, names):
+    with pytest.raises(cardkit.CardkitError, match="Two players are called"):
+        cardkit.new_game("eins", names=names)
+    opened = from_bytes(json.dumps(record(game) | {"names": names}).encode())
+    assert opened.names == (names[0], f"{names[0]} (2)") and opened.history == game.history
+
+
+PIECES = [
+    "Player ",
+    "1",
+    "2",
+    " (2)",
+    "\u0958" * 8,
+    "\u200b",
+    "\u200d",
+    "\u0304",
+    "a",
+    "\ud83d",
+    "\n",
+]
+TYPED = st.lists(st.sampled_from(PIECES), max_size=4).map("".join) | st.text(max_size=5)
+
+
+@given(st.lists(TYPED, min_size=3, max_size=3), TYPED)
+def test_whatever_is_saved_loads(names, words):
+    try:
+        game = cardkit.new_game("eins", 3, seed=1, names=names)
+    except cardkit.CardkitError:
+        reject()
+    game.note(words)
+    game.rate(3, words)
+    assert record(from_bytes(to_bytes(game))) == record(game)
 
 
 JSON = st.recursive(

@@ -221,7 +221,6 @@ def test_wrong_codes_are_limited_and_forgiven(later):
 
 def test_limits_on_rooms_people_and_names(monkeypatch):
     monkeypatch.setattr(limits, "PEOPLE_PER_ROOM", 2)
-    monkeypatch.setattr(limits, "ROOMS", limits.NEW_ROOMS.tries + 1)
     ana, _ = gather(eins())
     for name, cause in [("x" * 25, "24 characters"), (" ", "Type a name"), ("Cy", "room is full")]:
         with pytest.raises(CardkitError, match=cause):
@@ -230,9 +229,50 @@ def test_limits_on_rooms_people_and_names(monkeypatch):
         doors.open_room(ana.store, ana.visitor, eins())
     with pytest.raises(CardkitError, match="too many new rooms"):
         doors.open_room(ana.store, ana.visitor, eins())
-    doors.open_room(ana.store, Visitor("another"), eins())
+
+
+def test_on_a_full_server_spare_rooms_make_way_and_used_ones_stay(monkeypatch, later):
+    monkeypatch.setattr(limits, "ROOMS", 6)
+    ana, _ = played = gather(cardkit.new_game("eins", seed=1))
+    play_until(played)
+    waiting = [doors.open_room(ana.store, Visitor("Cy"), eins()) for _ in range(2)]
+    for window in "aaaaaaa":
+        doors.open_room(ana.store, Visitor(window), eins())
+    assert [room.follow() for room in waiting] == [False, False]
+    for newcomer in "bcd":
+        doors.open_room(ana.store, Visitor(newcomer), eins())
     with pytest.raises(CardkitError, match="server is full"):
-        doors.open_room(ana.store, Visitor("another"), eins())
+        doors.open_room(ana.store, Visitor("e"), eins())
+    later(60 * limits.SPARE_ROOM_MINUTES + 1)
+    for newcomer in "efghi":
+        doors.open_room(ana.store, Visitor(newcomer), eins())
+    assert arrive(ana.code, "Ana", join=False).game.is_over
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("Ma\u0304ia", "already"),
+        ("SAM\u200b", "already"),
+        ("S\u200dam\ufe0f", "already"),
+        ("\uff33am", "already"),
+        ("\u200b", "Type a name"),
+        ("\u3164\u2800", "Type a name"),
+        ("Bot\u200b 2", "kept for the bots"),
+    ],
+)
+def test_a_name_must_show_and_look_like_no_other(name, cause):
+    maia, _ = gather(eins(), ["M\u0101ia", "Sam"])
+    with pytest.raises(CardkitError, match=cause):
+        arrive(maia.code, name)
+
+
+def test_a_room_that_holds_look_alike_names_still_gives_its_games():
+    ana, _ = rooms = gather(eins(), ["Sam", "Bo"])
+    with ana.changing() as roster:
+        roster.people[1].name = "Sam\u200b"
+    play_until(rooms)
+    assert Host(ana).game(Host(ana).ended()[0]).names == ("Sam", "Sam (2)")
 
 
 def test_an_old_room_expires_with_all_that_it_held(later, data_folder):

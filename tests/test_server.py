@@ -21,12 +21,15 @@ ON_LOOPBACK = (
 def lan(tmp_path_factory):
     folder = tmp_path_factory.mktemp("lan")
     flags = ["serve", "--lan", "--max-visitors", "2", "--data-dir", str(folder / "kept")]
-    with running(flags, folder, start=[sys.executable, "-c", ON_LOOPBACK]) as server:
+    with running(flags, folder, code=ON_LOOPBACK) as server:
         yield server
 
 
 def test_lan_prints_a_link_with_a_token_and_its_qr_code(lan):
     assert re.fullmatch(rf"{lan.url}/\?token=[a-z]{{12}}", lan.link) and "█" in lan.printed()
+    white_on_black = "\x1b[38;5;231;48;5;16m"
+    rows = [line for line in lan.printed().splitlines() if "█" in line]
+    assert sys.platform == "win32" or all(row.startswith(white_on_black) for row in rows)
     assert (lan.folder / "kept" / "rooms.sqlite3").exists()
 
 

@@ -12,6 +12,7 @@ from taps import do, downloaded, lit, text
 import cardkit
 from cardkit.core.box import BOXES
 from cardkit.core.saving import to_bytes
+from cardkit.rooms.visitor import Visitor
 from cardkit.ui import shelf
 
 EINS = {"hands": [["+7S", "+3H", "-0H"], ["-2S", "+9C"]], "top": "+7D", "stock": ["+1C", "+2C"]}
@@ -108,7 +109,7 @@ def test_changing_a_rule_replays_the_same_deal():
     old = table.game
     do(table, "panel", "rules")
     do(table, "rules", "same", hand_size="0", must_play="on")
-    assert table.game is old and "hand_size is '0'" in text(table)
+    assert table.game is old and "“Cards dealt” must be a whole number from 1" in text(table)
     do(table, "rules", "same", hand_size="5", must_play="on")
     assert table.game.rules.changes() == {"hand_size": 5}
     assert record(table.game)["shuffles"] == record(old)["shuffles"]
@@ -122,6 +123,50 @@ def test_the_rules_panel_shows_every_option(name):
     do(table, "panel", "rules")
     for option in BOXES[name].rules.options():
         assert f"{option.label} {option.standing} {option.help}" in text(table)
+
+
+@pytest.mark.parametrize(
+    ("name", "form", "said"),
+    [
+        (
+            "eins",
+            {"hand_size": ""},
+            "“Cards dealt” must be a whole number from 1 to 40, not empty.",
+        ),
+        ("eins", {"hand_size": "1,5"}, "from 1 to 40, not '1,5'."),
+        (
+            "cqns",
+            {"deck": "1 2 x"},
+            "entry 3 of “Each player's deck” is 'x', but it should be a whole",
+        ),
+        (
+            "cqns",
+            {"deck": "1 " * 31},
+            "deck” is a list of 31, but it should be a list of 30 at most.",
+        ),
+        (
+            "awesome",
+            {"first_judge": "0"},
+            "“First Judge” must be a whole number from 1 to 4, not 0.",
+        ),
+        ("awesome", {"first_judge": "4"}, "The First Judge is Player 4, but only 3 are playing."),
+    ],
+)
+def test_a_refused_form_speaks_in_its_own_labels(name, form, said):
+    table = cardkit.table(cardkit.new_game(name))
+    do(table, "panel", "rules")
+    do(table, "rules", "same", **form)
+    assert said in text(table)
+
+
+def test_a_form_counts_seats_from_one():
+    table = cardkit.table(cardkit.new_game("awesome"))
+    do(table, "rules", "same", first_judge="2")
+    assert table.game.rules.first_judge == table.game.current_player == 1
+    do(table, "panel", "rules")
+    assert 'name="first_judge" value="2" min="1" max="4"' in table._html
+    do(table, "print")
+    assert "(First Judge: 2)" in text(table)
 
 
 def test_changing_the_players():
@@ -211,3 +256,30 @@ def test_the_shelf_drops_old_games():
     kept.keep(games[1])
     kept.keep(games[2])
     assert [game.seed for game in shelf.Shelf().fetch(kept.tickets(games), ())] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    "windows", [[("there", "one")], [("there", "one"), ("there", "two")], [("here", "one")]]
+)
+def test_many_games_push_out_only_their_owners(windows, monkeypatch):
+    monkeypatch.setattr(shelf, "KEEP_GAMES", 8)
+    mine, games = shelf.Shelf(Visitor("me", "here")), [cardkit.new_game("eins") for _ in range(3)]
+    for game in games:
+        mine.keep(game)
+    for address, device in windows * 10:
+        shelf.Shelf(Visitor(device, address)).keep(cardkit.new_game("eins"))
+    assert len(mine.fetch(mine.tickets(games), ())) == 3
+    assert len(list(shelf.folder().iterdir())) == 8
+
+
+def test_one_bad_file_hides_no_other_and_is_not_forgotten(monkeypatch):
+    monkeypatch.setenv("VOILA_KERNEL_ID", "1")
+    shelf.folder().mkdir(parents=True)
+    twins = record(cardkit.new_game("eins")) | {"names": ["Player 2", "Player 2"]}
+    files = {"a" * 32: "{", "b" * 32: json.dumps(twins)}
+    for ticket, data in files.items():
+        (shelf.folder() / f"{ticket}.json").write_text(data)
+    table = cardkit.lobby()
+    memo = json.loads(do(table, "hello", tab={"tickets": list(files), "playing": True})["memo"])
+    assert "could not be opened" in text(table) and "Back to Eins" in text(table)
+    assert sorted(memo["tickets"]) == list(files)

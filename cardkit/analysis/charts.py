@@ -13,8 +13,12 @@ from cardkit.analysis.drawing import SEAT_COLOURS, Drawing
 from cardkit.analysis.estimates import Estimate, wilson
 from cardkit.analysis.reports import Comparison, Report, Results, Sweep
 from cardkit.bots.search import cannot_search, play_on
-from cardkit.core.errors import whole_number
+from cardkit.core.box import Box
+from cardkit.core.errors import CardkitError, whole_number
 from cardkit.core.game import Game, checked_game
+from cardkit.core.state import State
+from cardkit.core.stopping import Stopped
+from cardkit.core.words import counted
 
 MARKERS = "o^sDPv"
 MOST_SETS = 6
@@ -114,25 +118,38 @@ def of_results(results: Results) -> dict[str, Drawing]:
     return charts
 
 
-def chances(game: Game, playouts: int) -> dict[int, list[Estimate]]:
-    """Each seat's chance at some move numbers: all hands known, the rest dealt at random."""
-    box, line = game._box, game._history.line
-    rng, found = Random(f"{game.seed}/chances"), {}
-    for at in sorted({round(n * (len(line) - 1) / MOMENTS) for n in range(MOMENTS + 1)}):
-        state, wins = line[at].state, [0.0] * game.players
-        if state.outcome:
-            shares = [(s in state.winners) / max(1, len(state.winners)) for s in range(len(wins))]
-            found[at] = [Estimate(share, share, share) for share in shares]
-            continue
-        view = state.view(state.turn)
-        hands = {seat: state.view(seat).hand for seat in range(game.players)}
-        for _ in range(playouts):
-            world = box.engine.imagine(view, hands, rng)
-            play_on(world, box.greedy, rng, whole_game=True)
-            for seat in world.winners:
-                wins[seat] += 1 / len(world.winners)
-        found[at] = [wilson(min(1, won / playouts), playouts) for won in wins]
-    return found
+def chances(game: Game, playouts: int) -> tuple[dict[int, list[Estimate]], int]:
+    """Each seat's chance at some move numbers, and how many playouts each rests on.
+
+    All hands are known, and the rest is dealt at random. If it is stopped, it gives what it has.
+    """
+    line, rng, done = game._history.line, Random(f"{game.seed}/chances"), 0
+    states = {
+        at: line[at].state
+        for at in (round(n * (len(line) - 1) / MOMENTS) for n in range(MOMENTS + 1))
+    }
+    wins = np.zeros((len(states), game.players))
+    try:
+        while done < playouts:
+            wins += [_shares(game._box, state, rng) for state in states.values()]
+            done += 1
+    except Stopped:
+        if not done:
+            raise CardkitError("These rules make games too long to play out many times.") from None
+    return {
+        at: [Estimate(p, p, p) if state.outcome else wilson(min(1, p), done) for p in won / done]
+        for (at, state), won in zip(states.items(), wins, strict=True)
+    }, done
+
+
+def _shares(box: Box, state: State[Any, Any], rng: Random) -> list[float]:
+    """Each seat's share of the win, in one game that greedy bots play on from here."""
+    seats = range(state.players)
+    if not state.outcome:
+        hands = {seat: state.view(seat).hand for seat in seats}
+        state = box.engine.imagine(state.view(state.turn), hands, rng)
+        play_on(state, box.greedy, rng, whole_game=True)
+    return [(seat in state.winners) / max(1, len(state.winners)) for seat in seats]
 
 
 def draw_chances(game: Game, playouts: int | None = None) -> Figure:
@@ -141,7 +158,7 @@ def draw_chances(game: Game, playouts: int | None = None) -> Figure:
     if not box.search_iterations:
         raise cannot_search(box)
     playouts = box.search_iterations // 2 if playouts is None else playouts
-    found = chances(game, whole_number(playouts, "playouts", 1, 100_000))
+    found, playouts = chances(game, whole_number(playouts, "playouts", 1, 100_000))
     figure, axes = _axes("Winning chances, if bots took over")
     drawn = []
     for seat in range(game.players):
@@ -149,7 +166,7 @@ def draw_chances(game: Game, playouts: int | None = None) -> Figure:
         colour = SEAT_COLOURS[seat]
         drawn += axes.plot(list(found), value, color=colour, marker=MARKERS[seat], markersize=4)
         axes.fill_between(list(found), low, high, color=colour, alpha=0.12, linewidth=0)
-    axes.set(xlabel="Move", ylim=(-0.02, 1.02))
+    axes.set(xlabel=f"Move ({counted(playouts, 'playout')} at each mark)", ylim=(-0.02, 1.02))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     _legend(axes, drawn, game.names)

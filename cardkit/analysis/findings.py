@@ -41,7 +41,9 @@ def _who(report: "Report", games: str) -> str:
     played = len(report.games)
     text = f"{trial.box.title}, played by {players}: {played:,} {games}, seed {report.seed}."
     if played < report._asked:
-        text += f" The run was stopped early, short of {report._asked:,}."
+        text += (
+            f" The run was stopped early, short of {report._asked:,}. {report._failure}".rstrip()
+        )
     return f"{text} People may play differently. {trial.box.caveat}".strip()
 
 

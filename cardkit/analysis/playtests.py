@@ -100,7 +100,7 @@ def _reports(
     seed = whole_number(seed, "The seed", -MAX_SEED, MAX_SEED)
     with _watching(progress) as watcher:
         seeds, rows = run(trials, deals(seed, games, skip), workers, watcher)
-    return [Report(trial, seed, seeds, rows.pop(0), games) for trial in trials]
+    return [Report(trial, seed, seeds, rows.pop(0), games, watcher.failure) for trial in trials]
 
 
 def playtest(

@@ -64,9 +64,15 @@ class Report(Results):
     """`games` has a row for each game, and `summary` one for each metric."""
 
     def __init__(
-        self, trial: Trial, seed: int, seeds: range, rows: "array[float]", asked: int
+        self,
+        trial: Trial,
+        seed: int,
+        seeds: range,
+        rows: "array[float]",
+        asked: int,
+        failure: str = "",
     ) -> None:
-        self._trial, self._asked, self.seed = trial, asked, seed
+        self._trial, self._asked, self._failure, self.seed = trial, asked, failure, seed
         self.games = games_table(trial, seeds, rows)
         metrics = metrics_of(trial)
         self._estimates = {m.name: estimates.estimate(ratio_of(self.games, m)) for m in metrics}

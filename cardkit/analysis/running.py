@@ -2,20 +2,25 @@
 
 import time
 from array import array
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Future, wait
+from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import islice
 from random import Random
-from threading import Event
 from typing import Any
 
 from cardkit.analysis.simulate import Trial, play_many
-from cardkit.core.errors import whole_number
+from cardkit.core.errors import CardkitError, whole_number
+from cardkit.core.stopping import Stop, Stopped, check_stop
 
 BATCH_SECONDS = 0.2
 # Starting workers takes about a second, so shorter jobs are done here unless told otherwise.
 WORTH_WORKERS = 2.0
+IDLE_SECONDS = 60  # that workers wait for the next run
 MAX_GAMES = 10_000_000
+Batch = tuple[int, list["array[float]"]]  # how many deals, and each trial's rows
 
 
 @dataclass
@@ -23,7 +28,8 @@ class Watcher:
     """Told how far a run has come, and able to stop it."""
 
     progress: Callable[[int, int], None] = lambda done, total: None
-    stop: Event = field(default_factory=Event)
+    stop: Stop = field(default_factory=Stop)
+    failure: str = ""  # why the run ended early, if nobody stopped it
 
 
 def deals(seed: int, games: int, skip: int = 0) -> range:
@@ -32,7 +38,7 @@ def deals(seed: int, games: int, skip: int = 0) -> range:
     return range(first, first + games)
 
 
-def _batch(trials: Sequence[Trial], seeds: range) -> tuple[int, list["array[float]"]]:
+def _batch(trials: Sequence[Trial], seeds: range) -> Batch:
     return len(seeds), [play_many(trial, seeds) for trial in trials]
 
 
@@ -46,46 +52,67 @@ def run(
     if workers is not None and not hasattr(workers, "scheduler"):
         workers = whole_number(workers, "workers", 1, 1024)
     rows: list[array[float]] = [array("d") for _ in trials]
-    done, size, start = 0, 1, time.perf_counter()
-
-    def take(batch: tuple[int, list["array[float]"]]) -> None:
-        nonlocal done
-        for kept, new in zip(rows, batch[1], strict=True):
-            kept.extend(new)
-        done += batch[0]
-        watcher.progress(done, len(seeds))
-
-    def batches(first: int) -> Iterator[range]:
-        for at in range(first, len(seeds), size):
-            if not watcher.stop.is_set():
-                yield seeds[at : at + size]
-
+    done = 0
     try:
-        while done < len(seeds) and not (done and watcher.stop.is_set()):
-            take(_batch(trials, seeds[done : done + size]))
-            each = (time.perf_counter() - start) / done
-            size = max(1, min(4 * size, int(BATCH_SECONDS / each)))
-            timed = each * done > BATCH_SECONDS / 2
-            long = timed and each * (len(seeds) - done) > WORTH_WORKERS
-            if long if workers is None else workers != 1 and (timed or 8 * done > len(seeds)):
-                for batch in _in_parallel(trials, batches(done), workers):
-                    take(batch)
-                break
+        with watcher.stop.applied(), closing(_batches(trials, seeds, workers)) as batches:
+            for count, played in batches:
+                for kept, new in zip(rows, played, strict=True):
+                    kept.extend(new)
+                done += count
+                watcher.progress(done, len(seeds))
+    except BrokenExecutor:
+        watcher.failure = (
+            "A worker process was ended, perhaps for want of memory. Close other programs or "
+            "use fewer workers, and run it again."
+        )
     except KeyboardInterrupt:
         if not done:
             raise
-        watcher.stop.set()
+    except Stopped:
+        if not done:
+            raise CardkitError(
+                "The run ended before its first deal did, so there is no report. These rules "
+                "make very long games: try fewer players, rounds or cards."
+            ) from None
     return seeds[:done], rows
 
 
-def _in_parallel(
-    trials: Sequence[Trial], batches: Iterator[range], workers: Any
-) -> Iterator[tuple[int, list["array[float]"]]]:
-    from joblib import Parallel, delayed, parallel_config
+def _batches(trials: Sequence[Trial], seeds: range, workers: Any) -> Generator[Batch, None, None]:
+    """The first are played here, to learn how long a game takes."""
+    done, size, start = 0, 1, time.perf_counter()
+    while done < len(seeds):
+        yield _batch(trials, seeds[done : done + size])
+        done = min(done + size, len(seeds))
+        each = (time.perf_counter() - start) / done
+        size = max(1, min(4 * size, int(BATCH_SECONDS / each)))
+        timed = each * done > BATCH_SECONDS / 2
+        long = timed and each * (len(seeds) - done) > WORTH_WORKERS
+        if long if workers is None else workers != 1 and (timed or 8 * done > len(seeds)):
+            shares = (seeds[at : at + size] for at in range(done, len(seeds), size))
+            yield from _in_parallel(trials, shares, workers)
+            return
 
-    with ExitStack() as stack:
-        if hasattr(workers, "scheduler"):
-            stack.enter_context(parallel_config(backend="dask", client=workers))
-        jobs = workers if isinstance(workers, int) else -1
-        parallel = Parallel(n_jobs=jobs, return_as="generator", batch_size=1)
-        yield from parallel(delayed(_batch)(trials, seeds) for seeds in batches)
+
+def _in_parallel(trials: Sequence[Trial], shares: Iterator[range], workers: Any) -> Iterator[Batch]:
+    import loky
+
+    if cluster := hasattr(workers, "scheduler"):
+        pool, count = workers.get_executor(pure=False), sum(workers.nthreads().values()) or 1
+    else:
+        count = workers or loky.cpu_count()
+        pool = loky.get_reusable_executor(count, timeout=IDLE_SECONDS)
+    jobs = (pool.submit(_batch, trials, seeds) for seeds in shares)
+    waiting: deque[Future[Batch]] = deque()
+    try:
+        waiting += islice(jobs, 4 * count)
+        while waiting:
+            check_stop()
+            if wait([waiting[0]], timeout=0.05).done:
+                yield waiting.popleft().result()
+                waiting += islice(jobs, 1)
+    finally:
+        # One game may take minutes, so it is not waited for.
+        if waiting and cluster:
+            pool.shutdown(wait=False)
+        elif waiting:
+            pool.shutdown(wait=False, kill_workers=True)

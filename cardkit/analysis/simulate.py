@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from math import nan
 from pathlib import Path
 from random import Random
+from time import monotonic
 from traceback import extract_tb
 from typing import Any
 
@@ -20,6 +21,7 @@ from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game, set_up
 from cardkit.core.rules import Rules
 from cardkit.core.state import State
+from cardkit.core.stopping import Stopped, current_stop
 
 OUTCOMES = ("won", "tied", "blocked", "cut_off")
 # Where a bot finds its own move, the legal ones are listed at one decision in so many.
@@ -81,7 +83,7 @@ def play(
     )
     counts: list[int] = []
     looks: list[list[int]] = []
-    next_look, moves = players, 0
+    next_look, moves, stop = players, 0, current_stop.get()
     try:
         state.deal()
         for moves in range(trial.move_limit + 1):
@@ -94,6 +96,9 @@ def play(
                 move = legal[int(random() * count)]
             else:
                 move = _ask(bots[seat], state, rng, counts, (moves + seed) % LISTED_EVERY == 0)
+            # After the choice, so that a search that was cut short is never counted.
+            if monotonic() >= stop.at:
+                raise Stopped
             if made is not None:
                 made.append((seat, move))
             apply(move, seat)

@@ -1,6 +1,7 @@
 """Bots that work for any game, and the ways to ask a bot for its move."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from random import Random
 from typing import Any, NamedTuple
 
@@ -9,7 +10,10 @@ from cardkit.core.bot import Bot
 from cardkit.core.box import Box
 from cardkit.core.errors import CardkitError, unknown
 from cardkit.core.game import Game, checked_game
+from cardkit.core.stopping import Stop
 from cardkit.core.words import quoted
+
+THINKING_SECONDS = 0.8
 
 
 def bot_names(box: Box) -> tuple[str, ...]:
@@ -65,6 +69,11 @@ def luck(game: Game, seat: int) -> Random:
 
 def bot_move(game: Game, bot: Bot, seat: int) -> Any:
     return bot.choose(game.view(seat), game.legal_moves(seat), luck(game, seat))
+
+
+def thinking() -> AbstractContextManager[None]:
+    """The time that a bot has while people are waiting for it."""
+    return Stop(THINKING_SECONDS).applied()
 
 
 def hint(game: Game, bot: str | Bot = "greedy", seat: int | None = None) -> Hint:

@@ -1,6 +1,7 @@
 """A bot that imagines the cards it cannot see, and plays each imagined game on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from random import Random
 from typing import Any
 
@@ -8,6 +9,7 @@ from cardkit.core.bot import Bot
 from cardkit.core.box import Box, box_of
 from cardkit.core.errors import CardkitError, whole_number
 from cardkit.core.state import State
+from cardkit.core.stopping import Stopped, check_stop
 
 LONGEST_PLAYOUT = 600
 
@@ -18,6 +20,7 @@ def play_on(state: State[Any, Any], bot: Bot, rng: Random, whole_game: bool = Fa
     for _ in range(LONGEST_PLAYOUT * (10 if whole_game else 1)):
         if state.outcome or (state.stage != stage and not whole_game):
             return
+        check_stop()
         seat = state.to_move()[0]
         view = state.view(seat)
         moves = state.legal_moves(seat) if bot._needs_moves(view) else ()
@@ -29,6 +32,7 @@ class SearchBot(Bot):
 
     An iteration deals the unseen cards at random, makes one move, and lets greedy bots play on.
     All moves are tried on the same deals, and the worse half is dropped from time to time.
+    A search that is stopped gives the best move of the last half that it kept.
     """
 
     def __init__(self, iterations: int | None = None) -> None:
@@ -44,6 +48,18 @@ class SearchBot(Bot):
         if not box.search_iterations:
             raise cannot_search(box)
         usual = box.greedy.choose(view, moves, rng)
+        best = usual
+        with suppress(Stopped):
+            for leader in self._leaders(box, view, moves, usual, rng):
+                best = leader
+        if best == usual:
+            return usual, box.greedy.reason(view, usual)
+        return best, "It did best when the hidden cards were imagined and played out many times."
+
+    def _leaders(
+        self, box: Box, view: Any, moves: Sequence[Any], usual: Any, rng: Random
+    ) -> Iterator[Any]:
+        """The best move after each halving."""
         left = list(dict.fromkeys([usual, *box.greedy._shortlist(view, moves, rng)]))
         # More players make longer games, and the default is meant to fit in a second.
         budget = self.iterations or 2 * box.search_iterations // view.players
@@ -56,12 +72,11 @@ class SearchBot(Bot):
                 for move in left:
                     totals[move] += _worth(box, world, move, view.seat, Random(luck))
             left = sorted(left, key=lambda move: -totals[move])[: (len(left) + 1) // 2]
-        if left[0] == usual:
-            return usual, box.greedy.reason(view, usual)
-        return left[0], "It did best when the hidden cards were imagined and played out many times."
+            yield left[0]
 
 
 def _worth(box: Box, world: State[Any, Any], move: Any, seat: int, rng: Random) -> float:
+    check_stop()
     state = world.copy()
     state.apply(move, seat)
     if state.stage == world.stage:

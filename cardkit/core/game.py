@@ -1,7 +1,6 @@
 """The Game: an engine under guard, with its history."""
 
 import secrets
-import unicodedata
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
@@ -14,6 +13,7 @@ from cardkit.core.box import Box, find_box
 from cardkit.core.chance import Chance
 from cardkit.core.errors import CardkitError, IllegalMove, short_text, whole_number
 from cardkit.core.history import History, Step
+from cardkit.core.names import checked_names
 from cardkit.core.rules import Rules, make_rules
 from cardkit.core.state import State
 from cardkit.core.words import counted, listed, quoted
@@ -362,20 +362,6 @@ def checked_game(game: object) -> Game:
     if not isinstance(game, Game):
         raise CardkitError(f"Pass a game from new_game or load, not {quoted(game)}.")
     return game
-
-
-def checked_names(names: Sequence[str], players: int) -> tuple[str, ...]:
-    if not isinstance(names, list | tuple) or len(names) != players:
-        raise CardkitError(f"Give a list of {players} names, one for each seat.")
-    tidy = []
-    for seat, name in enumerate(names):
-        name = " ".join(short_text(name, "A name", record.MAX_NAME).split())
-        if any(unicodedata.category(letter) == "Cc" for letter in name):
-            raise CardkitError(f"The name {quoted(name)} holds a control character.")
-        if name and name in tidy:
-            raise CardkitError(f"Two players are called {quoted(name)}. Add an initial to one.")
-        tidy.append(name or f"Player {seat + 1}")
-    return tuple(tidy)
 
 
 def _as_saved(value: Any, depth: int = 0) -> Any:

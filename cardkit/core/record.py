@@ -3,6 +3,8 @@
 import json
 import os
 import secrets
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -15,7 +17,7 @@ VERSION = 1
 MAX_BYTES = 5_000_000
 MAX_MOVES = 20_000
 MAX_NOTE = 2_000
-MAX_NAME = 24
+MAX_SEATS = 100
 
 FilePath = str | os.PathLike[str]
 Note = Annotated[str, Field(max_length=MAX_NOTE)]
@@ -38,7 +40,7 @@ class Branch(Part):
 
     line: int = Field(ge=0)
     after: int = Field(ge=0)
-    moves: list[SavedMove] = Field(min_length=1, max_length=MAX_MOVES, fail_fast=True)
+    moves: list[SavedMove] = Field(min_length=1, fail_fast=True)
 
 
 class Rating(Part):
@@ -52,16 +54,16 @@ class Record(Part):
     version: int = Field(ge=1)
     game: str
     players: int
-    names: list[str] | None = None
+    names: list[str] | None = Field(None, max_length=MAX_SEATS)
     seats: list[str] | None = None
     options: dict[str, Any]
     seed: int
     position: dict[str, Any] | None = None
     shuffles: list[list[str]]
     note: Note = ""
-    moves: list[SavedMove] = Field(max_length=MAX_MOVES, fail_fast=True)
+    moves: list[SavedMove] = Field(fail_fast=True)
     at: int | None = None
-    branches: list[Branch] = Field([], max_length=MAX_MOVES, fail_fast=True)
+    branches: list[Branch] = Field([], fail_fast=True)
     ratings: list[Rating] = Field([], fail_fast=True)
 
 
@@ -107,7 +109,12 @@ def decode(data: bytes) -> Record:
             f"This game was saved by a newer cardkit (record version {quoted(version)}; this one "
             f"reads up to {VERSION}). Upgrade cardkit to open it."
         )
-    return validated(Record, raw, "This saved game is damaged")
+    saved = validated(Record, raw, "This saved game is damaged")
+    if (moves := len(saved.moves) + sum(len(line.moves) for line in saved.branches)) > MAX_MOVES:
+        raise CardkitError(
+            f"This game is too long to open: it has {moves:,} moves. The limit is {MAX_MOVES:,}."
+        )
+    return saved
 
 
 def too_big() -> CardkitError:
@@ -133,11 +140,22 @@ def write_file(path: FilePath, data: bytes) -> None:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(target)
+            _replace(draft, target)
         finally:
-            draft.unlink(missing_ok=True)
+            with suppress(OSError):
+                draft.unlink()
     except (OSError, TypeError, ValueError) as error:
         raise _file_error("save to", path, error) from None
+
+
+def _replace(draft: Path, target: Path) -> None:
+    # On Windows, a virus scanner or a backup holds a new file for a moment.
+    for pause in (0.01, 0.05, 0.1, 0.3, 0.6):
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(pause)
+    draft.replace(target)
 
 
 def _file_error(verb: str, path: object, error: Exception) -> CardkitError:

@@ -24,10 +24,12 @@ class Rule:
     options: tuple[str, ...] = ()
 
 
-def option(default: Any, label: str, standing: Standing, help: str, **limits: Any) -> Any:
+def option(
+    default: Any, label: str, standing: Standing, help: str, seat: bool = False, **limits: Any
+) -> Any:
     """A field of a `Rules` class. The standing is that of its default."""
-    extra = {"standing": standing}
-    return Field(default, title=label, description=help, json_schema_extra={**extra}, **limits)
+    extra: dict[str, Any] = {"standing": standing, "seat": seat}
+    return Field(default, title=label, description=help, json_schema_extra=extra, **limits)
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,10 @@ class Option:
     choices: tuple[str, ...]
     low: int | None
     high: int | None
+    seat: bool  # seats count from 0 in code, and from 1 on screen
+
+    def on_screen(self, value: Any) -> Any:
+        return value + 1 if self.seat else value
 
 
 class Rules(BaseModel):
@@ -81,6 +87,7 @@ class Rules(BaseModel):
                     choices=get_args(field.annotation) if is_choice else (),
                     low=next((m.ge for m in field.metadata if hasattr(m, "ge")), None),
                     high=next((m.le for m in field.metadata if hasattr(m, "le")), None),
+                    seat=bool(field.json_schema_extra["seat"]),
                 )
             )
         return found
@@ -142,21 +149,33 @@ def variant_help(variant: type[Rules]) -> str:
 
 
 def changes_of(rules: Rules) -> str:
-    """The variants and the changed options, in words. Empty under the usual rules."""
-    changed = [f"{name} = {shown(value)}" for name, value in rules.changes().items()]
+    """The variants and the changed options, in the form's words. Empty under the usual rules."""
+    values = rules.changes()
+    changed = [
+        f"{option.label}: {shown(option.on_screen(values[option.name]))}"
+        for option in rules.options()
+        if option.name in values
+    ]
     return "; ".join([*map(variant_title, rules.variants), *changed])
 
 
 def make_rules(
-    base: type[Rules], known: Iterable[type[Rules]], options: Mapping[str, Any]
+    base: type[Rules],
+    known: Iterable[type[Rules]],
+    options: Mapping[str, Any],
+    labels: Mapping[str, str] = {},
 ) -> Rules:
-    """Rules from a user's keywords. `variants` holds classes, or names of the `known` ones."""
+    """Rules from a user's keywords. `variants` holds classes, or names of the `known` ones.
+
+    An error calls an option by its entry in `labels`, or else by its keyword.
+    """
     values = dict(options)
     variants = _variants(base, list(known), values.pop("variants", None) or ())
     for name in values:
         if name not in base.model_fields:
             raise unknown("option", name, [*base.model_fields, "variants"])
-    return validated(_combined(variants) if variants else base, values, "That rule cannot be set")
+    model = _combined(variants) if variants else base
+    return validated(model, values, "That rule cannot be set", labels)
 
 
 def option_key(name: str) -> str:

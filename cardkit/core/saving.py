@@ -7,6 +7,7 @@ from cardkit.core.box import BOXES, box_of
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game, set_up
 from cardkit.core.history import Step
+from cardkit.core.names import distinct
 from cardkit.core.rules import Rules, checked_variant, make_rules, variant_name
 from cardkit.core.words import quoted
 
@@ -83,8 +84,10 @@ def _rules(saved: record.Record, variants: Variants) -> Rules:
 
 
 def _replayed(saved: record.Record, rules: Rules) -> Game:
+    # A record may hold two names that look alike, and must still open.
+    names = saved.names and distinct(saved.names)
     game = set_up(
-        box_of(rules), rules, saved.players, saved.seed, saved.position, saved.names, saved.shuffles
+        box_of(rules), rules, saved.players, saved.seed, saved.position, names, saved.shuffles
     )
     history = game._history
     deal = history.now

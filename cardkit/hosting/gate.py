@@ -5,12 +5,15 @@ import hashlib
 import json
 import re
 import secrets
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlencode
 
+import zmq
 from jupyter_server.auth.decorator import allow_unauthenticated
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
+from tornado.web import HTTPError
 from voila.tornado.handler import TornadoVoilaHandler
 
 from cardkit.rooms import limits
@@ -31,7 +34,7 @@ class House:
     token: str  # empty when only this computer can reach the server
     most_visitors: int
     link: str = ""
-    arriving: int = 0
+    admitting: asyncio.Lock = field(default_factory=asyncio.Lock)
     queue: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(STARTING_AT_ONCE))
 
 
@@ -41,6 +44,7 @@ class Kernels(AsyncMappingKernelManager):
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)  # type: ignore[no-untyped-call]
         self.devices: dict[str, str] = {}
+        self.context.set(zmq.MAX_SOCKETS, 16_384)  # The usual 1,023 are too few for 200 pages.
 
     async def start_kernel(self, **how: Any) -> str:  # type: ignore[override]
         kernel: str = await super().start_kernel(**how)
@@ -48,12 +52,24 @@ class Kernels(AsyncMappingKernelManager):
         self.devices[kernel] = json.loads(how["env"][VARIABLE])[0]
         return kernel
 
+    async def end(self, kernel: str) -> None:
+        with suppress(HTTPError):  # Its own page has just ended it.
+            await self.shutdown_kernel(kernel, now=True)  # type: ignore[no-untyped-call]
+
     def of(self, device: str) -> list[str]:
         """The oldest first."""
         return [known for known, owner in self.devices.items() if owner == device and known in self]
 
 
 class Gate(TornadoVoilaHandler):  # type: ignore[misc]
+    gone = False  # whether the browser has stopped waiting for this page
+
+    def on_connection_close(self) -> None:
+        self.gone = True
+
+    def write_error(self, status_code: int, **details: Any) -> None:
+        self._turn_away(status_code, "failed")
+
     @property
     def house(self) -> House:
         house: House = self.settings["house"]
@@ -61,7 +77,8 @@ class Gate(TornadoVoilaHandler):  # type: ignore[misc]
 
     @allow_unauthenticated  # It checks for itself, to answer in words that a child can act on.
     async def get(self, path: str | None = None) -> None:
-        self.set_header("Referrer-Policy", "no-referrer")
+        # Under "no-referrer", Firefox and Safari name no origin as they leave, and are refused.
+        self.set_header("Referrer-Policy", "same-origin")
         self.set_header("Cache-Control", "no-store")
         if self._is_key(self.get_argument("key", "")):
             return self._welcome_teacher()
@@ -78,22 +95,26 @@ class Gate(TornadoVoilaHandler):  # type: ignore[misc]
         )
         # Voila hands this header to the kernel. Whatever the browser sent under its name is lost.
         self.request.headers[HEADER] = json.dumps(visitor)
-        if not await self._make_room(visitor):
-            self.set_header("Retry-After", "30")
-            return self._turn_away(503, "full")
-        self.house.arriving += 1
-        waiting = True
-        try:
-            async with self.house.queue:
-                # Reading it sets the cookie, without which a closing tab cannot end its kernel.
-                _ = self.xsrf_token
-                async for html in self.get_generator(path=path):
-                    # By the first piece of the page, its kernel is counted.
-                    self.house.arriving, waiting = self.house.arriving - waiting, False
-                    self.write(html)
-                    self.flush()
-        finally:
-            self.house.arriving -= waiting
+        # Reading it sets the cookie, without which a closing tab cannot end its kernel.
+        _ = self.xsrf_token
+        async with self.house.queue:
+            if not self.gone:
+                await self._send_page(visitor, path)
+
+    async def _send_page(self, visitor: Visitor, path: str | None) -> None:
+        page = self.get_generator(path=path)
+        async with self.house.admitting:
+            if not await self._make_room(visitor):
+                self.set_header("Retry-After", "30")
+                return self._turn_away(503, "full")
+            # By the first piece of the page, its kernel is counted.
+            self.write(await anext(page))
+            newest = self.kernel_manager.of(visitor.device)[-1]
+        async for html in page:
+            self.write(html)
+            self.flush()
+        if self.gone:
+            await self.kernel_manager.end(newest)
 
     def _is_key(self, given: str) -> bool:
         return secrets.compare_digest(given.encode(), self.house.teacher_key.encode())
@@ -119,21 +140,12 @@ class Gate(TornadoVoilaHandler):  # type: ignore[misc]
 
     async def _make_room(self, visitor: Visitor) -> bool:
         kernels: Kernels = self.kernel_manager
-
-        def full() -> bool:
-            return len(kernels) + self.house.arriving >= self.house.most_visitors
-
+        full, own = len(kernels) >= self.house.most_visitors, kernels.of(visitor.device)
         # A phone that slept never said goodbye, so its old kernel makes way for its new one.
-        own = kernels.of(visitor.device)
-        if own and (len(own) >= limits.TABS_PER_DEVICE or (full() and not visitor.teacher)):
-            del kernels.devices[own[0]]
-            self.house.arriving += 1
-            try:
-                await kernels.shutdown_kernel(own[0], now=True)  # type: ignore[no-untyped-call]
-            finally:
-                self.house.arriving -= 1
+        if own and (len(own) >= limits.TABS_PER_DEVICE or (full and not visitor.teacher)):
+            await kernels.end(own[0])
             return True
-        return visitor.teacher or not full()
+        return visitor.teacher or not full
 
     def _turn_away(self, status: int, why: str) -> None:
         self.set_status(status)

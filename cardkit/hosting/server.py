@@ -1,17 +1,18 @@
 """Voila, with the lobby at `/`."""
 
-import ipaddress
+import io
 import logging
 import os
 import re
-import socket
 import webbrowser
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from threading import Thread
 from typing import Any
 
-import psutil
 import segno
+from rich.console import Console
 from tornado.ioloop import IOLoop, PeriodicCallback
 from traitlets.config import Config
 from voila.app import Voila
@@ -21,14 +22,16 @@ from cardkit.core import folders
 from cardkit.core.errors import CardkitError
 from cardkit.core.words import quoted
 from cardkit.hosting.gate import Gate, House, Kernels
+from cardkit.hosting.network import LOOPBACK, free_port, lan_addresses, pages_that_fit
 from cardkit.hosting.notebooks import served, shipped, use_our_jupyter_files
-from cardkit.rooms.store import Store
+from cardkit.rooms.store import Store, StoreFailed
 from cardkit.rooms.visitor import HEADER
 
-LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
+EVERYWHERE = "0.0.0.0"
 USUAL_PORT = 8866
 TOKEN_LETTERS = 12
-HOUR_MS = 3_600_000
+TIDY_SECONDS = 30
+IDLE_SECONDS = 10  # after which a browser's spare connections are closed
 # What a page needs of Voila's routes. The others list folders, serve files, or log people in.
 NEEDED = r"/api/kernels/|/voila/(templates|static|labextensions|api/themes|api/shutdown)/"
 
@@ -52,21 +55,15 @@ class Server(Voila):  # type: ignore[misc]
             *(route for route in super().init_handlers() if re.match(NEEDED, route[0])),
         ]
 
+    def listen(self) -> None:
+        self.app.listen = partial(self.app.listen, idle_connection_timeout=IDLE_SECONDS)
+        # On Windows, Ctrl+C is noticed only when something else happens.
+        PeriodicCallback(lambda: None, 250).start()
+        super().listen()
+
     @property
     def display_url(self) -> str:
         return f"http://{LOOPBACK}:{self.port}/"
-
-
-def lan_addresses() -> list[str]:
-    """This computer's addresses, with the likeliest for a classroom's Wi-Fi first."""
-    up, found = psutil.net_if_stats(), []
-    for name, addresses in psutil.net_if_addrs().items():
-        virtual = bool(re.match(r"docker|br-|veth|vmnet|vbox|virbr|u?tun|tail|zt|wg", name, re.I))
-        for given in (one.address for one in addresses if one.family == socket.AF_INET):
-            address = ipaddress.ip_address(given)
-            if name in up and up[name].isup and not (address.is_loopback or address.is_link_local):
-                found.append((virtual, not address.is_private, given))
-    return [address for *_, address in sorted(found)]
 
 
 def _public(url: str) -> str:
@@ -83,12 +80,12 @@ def _log_request(handler: Any) -> None:
         logging.getLogger("cardkit").warning("%d %s", handler.get_status(), handler.request.path)
 
 
-def settings(port: int | None, lan: bool, url: str | None, store: Store, token: str) -> Config:
+def settings(port: int, lan: bool, url: str | None, store: Store, token: str) -> Config:
     return Config({
         "Voila": {
             "ip": EVERYWHERE if lan else LOOPBACK,
-            "port": port or USUAL_PORT,
-            "port_retries": 0 if port else 50,
+            "port": port,
+            "port_retries": 0,
             "open_browser": False,
             "log_level": "ERROR",
             "root_dir": str(shipped()),
@@ -139,11 +136,7 @@ def serve(
     addresses = lan_addresses() if lan and not url else []
     if lan and not (url or addresses):
         raise CardkitError("This computer is on no network. Join the Wi-Fi, and try again.")
-    if port is not None:
-        try:
-            socket.create_server((LOOPBACK, port)).close()
-        except OSError:
-            raise CardkitError(f"Port {port} is in use, or not allowed. Try another.") from None
+    port = free_port(port, USUAL_PORT)
     folder = (data_dir or folders.data_folder()).expanduser().resolve()
     if folder.is_relative_to(shipped().resolve()):
         raise CardkitError("The data cannot go among the notebooks that are served.")
@@ -151,9 +144,9 @@ def serve(
     store = Store()
     if new_keys:
         store.run("DELETE FROM keys")
-    store.expire()
+    _tidy(store)
     token = store.key("token", TOKEN_LETTERS) if lan or url else ""
-    house = House(store.key("teacher"), token, visitors)
+    house = House(store.key("teacher"), token, pages_that_fit(visitors))
     use_our_jupyter_files()
     # Warnings would push the link and its QR code off the screen.
     logging.getLogger("tornado").setLevel(logging.ERROR)
@@ -166,8 +159,14 @@ def serve(
         links = [f"{link}?token={token}" for link in links]
         house.link = next(iter(links), "")
         own = url if url and not lan else server.display_url
+        if house.most_visitors < visitors:
+            print(
+                f"This computer limits open connections, so {house.most_visitors} pages can be "
+                f"open at once, not {visitors}."
+            )
         _print_links(links or [own], bool(token), f"{own}teacher?key={house.teacher_key}")
-        PeriodicCallback(store.expire, HOUR_MS).start()
+        tidy = partial(IOLoop.current().run_in_executor, None, _tidy, store)
+        PeriodicCallback(tidy, 1000 * TIDY_SECONDS).start()
         if open_browser:
             first = f"{server.display_url}{'teacher' * lan}?key={house.teacher_key}"
             Thread(target=webbrowser.open, args=(first,), daemon=True).start()
@@ -176,10 +175,28 @@ def serve(
     server.start()
 
 
+def _tidy(store: Store) -> None:
+    with suppress(StoreFailed):  # The pages say so, and the next try may work.
+        store.expire()
+
+
+def _print_qr_code(link: str) -> None:
+    code = io.StringIO()
+    segno.make_qr(link).terminal(code, compact=True)
+    # Its blocks are the light squares, so they must be white on black under any theme.
+    console = Console(
+        force_terminal=True,
+        color_system="auto" if os.name == "nt" else "256",
+        no_color=False,
+        highlight=False,
+    )
+    console.print(code.getvalue(), style="color(231) on color(16)", end="", soft_wrap=True)
+
+
 def _print_links(links: list[str], shared: bool, teacher: str) -> None:
     print(f"\nThe teacher's page (keep this link to yourself): {teacher}")
     if shared:
-        segno.make_qr(links[0]).terminal(compact=True)
+        _print_qr_code(links[0])
     print(f"{'Players open' if shared else 'Play at'}: {links[0]}")
     for other in links[1:]:
         print(

@@ -6,9 +6,10 @@ import zipfile
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from cardkit.core import record, saving
+from cardkit.core import saving
 from cardkit.core.errors import CardkitError, short_text, whole_number
 from cardkit.core.game import Game, moves_only, set_up
+from cardkit.core.names import MAX_NAME
 from cardkit.core.words import as_cell
 from cardkit.rooms import limits, log
 from cardkit.rooms.doors import add_room
@@ -31,7 +32,7 @@ def open_class(
     store: Store, visitor: Visitor, name: str, tables: int, game: Game, roster: Roster, same: bool
 ) -> "Class":
     """With `same`, every table starts where `game` stands. Else each gets a deal of its own."""
-    name = short_text(name, "A class's name", record.MAX_NAME) or "My class"
+    name = short_text(name, "A class's name", MAX_NAME) or "My class"
     tables = whole_number(tables, "The number of tables", 1, limits.TABLES_PER_CLASS)
     with store.writing():
         store.run("INSERT INTO classes (name) VALUES (?)", name)

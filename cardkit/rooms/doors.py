@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections import Counter
 
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game
@@ -27,7 +28,9 @@ def open_room(store: Store, visitor: Visitor, game: Game) -> Room:
 
 def add_room(store: Store, game: Game, roster: Roster, of_class: int | None = None) -> str:
     sql = "SELECT count(*) FROM rooms WHERE (class IS NULL) = ?"
-    if store.value(sql, of_class is None) >= limits.ROOMS:
+    if store.value(sql, of_class is None) >= limits.ROOMS and not (
+        of_class is None and _close_a_spare_room(store)
+    ):
         advice = "Delete an old class." if of_class else "Join one, or ask the teacher for a table."
         raise CardkitError(f"This server is full: it has {limits.ROOMS} rooms. {advice}")
     while _exists(store, code := random_letters(CODE_LENGTH)):
@@ -36,6 +39,29 @@ def add_room(store: Store, game: Game, roster: Roster, of_class: int | None = No
     store.run("INSERT INTO rooms (code, class, roster, touched) VALUES (?, ?, ?, ?)", *row)
     log.add_deal(store, code, game)
     return code
+
+
+def _close_a_spare_room(store: Store) -> bool:
+    """Delete a room that has hardly been used, and whose host has moved on. False if none has."""
+    rooms = store.run(
+        "SELECT code, roster, touched, "
+        "(SELECT count(*) FROM deals JOIN moves ON deal = id WHERE room = code AND by_person), "
+        "(SELECT count(*) FROM deals JOIN notes ON deal = id WHERE room = code) "
+        "FROM rooms WHERE class IS NULL ORDER BY touched"
+    )
+    hosts = {code: Roster.model_validate_json(roster).host for code, roster, *_ in rooms}
+    held, latest = Counter(hosts.values()), {host: code for code, host in hosts.items()}
+    idle = time.time() - 60 * limits.SPARE_ROOM_MINUTES
+    spare = [
+        code
+        for code, _, touched, moves, notes in rooms
+        if moves < limits.SPARE_ROOM_MOVES and not notes
+        if touched < idle or code != latest[hosts[code]]
+    ]
+    if spare:
+        # Whoever has the most rooms gives way first.
+        store.run("DELETE FROM rooms WHERE code = ?", max(spare, key=lambda c: held[hosts[c]]))
+    return bool(spare)
 
 
 def enter(store: Store, visitor: Visitor, typed: str) -> Room:

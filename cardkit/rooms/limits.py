@@ -20,9 +20,13 @@ GAMES_PER_ROOM = 50
 NOTE_LENGTH = 300  # so that six of them, with names, fit one note of a record
 NOTES_PER_GAME = 300
 ROOM_DAYS = 7
+# On a full server, a room with fewer moves than this by people can make way for a new one.
+SPARE_ROOM_MOVES = 10
+SPARE_ROOM_MINUTES = 30
 CLASS_DAYS = 30
 PLAYTEST_DEALS = 2_000
 PLAYTEST_SECONDS = 20
+CHART_SECONDS = 10
 
 NEW_ROOMS = Rate("new rooms", 10, 60)
 WRONG_CODES = Rate("wrong codes", 10, 5)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple
 
-from cardkit.bots import bot_move, find_bot
+from cardkit.bots import bot_move, find_bot, thinking
 from cardkit.core.errors import CardkitError, IllegalMove, short_text, whole_number
 from cardkit.core.game import Game, set_up
 from cardkit.rooms import limits, log
@@ -250,7 +250,8 @@ class Room:
         patience = TURN_TO_HELP * sum(not self.away(person.device) for person in before_me)
         if abs(time.time() - self.deal.moved) < roster.pace + patience:
             return False
-        move = bot_move(self.game, find_bot(roster.bot, self.game._box), seat)
+        with thinking():
+            move = bot_move(self.game, find_bot(roster.bot, self.game._box), seat)
         with self.changing() as now:
             wanted = now.bot_plays(seat) and not now.paused and self.deal.stage == "playing"
             if wanted and self.moment == seen:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pydantic import Field
 
 from cardkit.core.errors import CardkitError
-from cardkit.core.game import checked_names
+from cardkit.core.names import appearance, checked_name, distinct
 from cardkit.core.record import Part
 from cardkit.core.words import quoted
 from cardkit.rooms import limits
@@ -68,12 +68,12 @@ class Roster(Part):
         return any(person.removed and person.device == device for person in self.people)
 
     def free_name(self, typed: str, owner: Person | None = None) -> str:
-        if isinstance(typed, str) and not typed.strip():
+        if not (name := checked_name(typed)):
             raise CardkitError("Type a name first. A first name or a nickname will do.")
-        (name,) = checked_names([typed], 1)
-        if re.fullmatch(r"(bot|player) \d", name, re.I):
+        looks = appearance(name).casefold()
+        if re.fullmatch(r"(bot|player) \d", looks):
             raise CardkitError(f"{quoted(name)} is kept for the bots. Choose another name.")
-        if any(p.name.casefold() == name.casefold() and p is not owner for p in self.present):
+        if any(appearance(p.name).casefold() == looks and p is not owner for p in self.present):
             yours = " If that is you, on another device, add a 2 and ask the host for your seat."
             raise CardkitError(
                 f"Somebody here is called {name} already. Add an initial.{'' if owner else yours}"
@@ -112,7 +112,9 @@ class Roster(Part):
             raise CardkitError(f"{person.name} has a seat already.")
         if old := self.at(seat):
             # "Ana 2" is Ana on another device.
-            if re.fullmatch(rf"{re.escape(old.name)} ?\d", person.name, re.I):
+            if re.fullmatch(
+                rf"{re.escape(appearance(old.name))} ?\d", appearance(person.name), re.I
+            ):
                 self.host = person.device if self.host == old.device else self.host
                 old.device, old.stand_in, person.left = person.device, False, True
                 self.tell("{}'s seat was handed to another device.", old)
@@ -134,6 +136,5 @@ class Roster(Part):
         names: list[str] = []
         for seat, number in enumerate(sitters):
             person = None if number is None else self.people[number]
-            name = person.name if person and not person.removed else f"Bot {seat + 1}"
-            names.append(f"Player {seat + 1}" if name in names else name)
-        return tuple(names)
+            names.append(person.name if person and not person.removed else f"Bot {seat + 1}")
+        return distinct(names)

@@ -1,5 +1,6 @@
 """The database that all kernels of one server share."""
 
+import errno
 import secrets
 import sqlite3
 import time
@@ -19,6 +20,40 @@ VERSION = 1
 FILE = "rooms.sqlite3"
 # No vowels, so a code spells no word.
 LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
+# Less than a page waits before it says that the connection is lost.
+WAIT_SECONDS = 5
+_SETTINGS = (
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    "fullfsync=1",  # On macOS, a plain fsync does not reach the disk.
+    # Before 3.51.3, SQLite can corrupt a database that is checkpointed while others write.
+    # Its own checkpoints do not keep them out, as `scrub` does.
+    "wal_autocheckpoint=0",
+    "foreign_keys=1",
+    "secure_delete=1",
+)
+_FAULTS = {
+    (sqlite3.SQLITE_BUSY,): "Another program has locked the rooms, on the computer that runs "
+    "cardkit. Close it, and try again. The games so far are safe.",
+    (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR): "The disk is full or failing, on the computer "
+    "that runs cardkit. Free some space, and try again. The games so far are safe.",
+    (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN): "The data folder cannot be written to. "
+    "Allow that, or start cardkit with another --data-dir. The games so far are safe.",
+    (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB): f"{FILE} is damaged. Move it out of the data "
+    "folder, and start cardkit again.",
+}
+
+
+class StoreFailed(CardkitError):
+    """The database could not be read or written. What it held is unchanged."""
+
+
+def _advice(error: BaseException) -> str:
+    """What is wrong with the database, and what to do. Empty for a fault of our own."""
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if isinstance(error, OSError):
+        code = sqlite3.SQLITE_FULL if error.errno == errno.ENOSPC else sqlite3.SQLITE_CANTOPEN
+    return next((advice for codes, advice in _FAULTS.items() if code in codes), "")
 
 
 class Store:
@@ -30,10 +65,13 @@ class Store:
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not path.exists():
                 path.touch(mode=0o600)
-            self._db = sqlite3.connect(path, 20, isolation_level=None, check_same_thread=False)
+            self._db = sqlite3.connect(
+                path, WAIT_SECONDS, isolation_level=None, check_same_thread=False
+            )
             self._prepare(path)
-        except (OSError, sqlite3.Error) as error:
-            raise CardkitError(f"Cannot open the rooms in {path}: {error}.") from None
+        except (OSError, sqlite3.Error, StoreFailed) as error:
+            why = _advice(error.__cause__ or error) or error
+            raise StoreFailed(f"Cannot open the rooms in {path.parent}. {why}") from None
 
     def _prepare(self, path: Path) -> None:
         if (version := self.value("PRAGMA user_version")) > VERSION:
@@ -41,12 +79,7 @@ class Store:
                 f"{path} is from a newer cardkit (version {version}; this one reads up to "
                 f"{VERSION}). Upgrade cardkit, or choose another --data-dir."
             )
-        for setting in (
-            "journal_mode=WAL",
-            "synchronous=FULL",
-            "foreign_keys=1",
-            "secure_delete=1",
-        ):
+        for setting in _SETTINGS:
             self.run(f"PRAGMA {setting}")
         if not version:
             with self.writing():
@@ -57,7 +90,12 @@ class Store:
                     self.run(f"PRAGMA user_version={VERSION}")
 
     def run(self, sql: str, *values: object) -> list[Any]:
-        return self._db.execute(sql, values).fetchall()
+        try:
+            return self._db.execute(sql, values).fetchall()
+        except sqlite3.DatabaseError as error:
+            if advice := _advice(error):
+                raise StoreFailed(f"That was not done. {advice}") from error
+            raise
 
     def value(self, sql: str, *values: object) -> Any:
         """The first column of the first row, or None."""
@@ -70,8 +108,11 @@ class Store:
             yield
             return
         self.run(begin)
-        with self._db:
+        try:
             yield
+            self.run("COMMIT")
+        finally:
+            self._db.rollback()
 
     def writing(self) -> Any:
         """Everything inside happens, or nothing does, and nobody else writes meanwhile."""
@@ -119,7 +160,7 @@ class Store:
         self.scrub()
 
     def scrub(self) -> None:
-        """Deleted rows linger in the write-ahead log until it is emptied."""
+        """Empty the write-ahead log, where deleted rows linger. Nobody can write meanwhile."""
         self.run("PRAGMA wal_checkpoint(TRUNCATE)")
 
 

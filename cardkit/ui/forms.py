@@ -1,16 +1,17 @@
 """Forms made from a game's options, and the game that a filled one asks for."""
 
 import base64
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from cardkit.bots import bot_names
 from cardkit.core import record, saving
 from cardkit.core.box import Box
-from cardkit.core.errors import CardkitError
+from cardkit.core.errors import CardkitError, whole_number
 from cardkit.core.game import Game, set_up
-from cardkit.core.rules import Rules, make_rules, variant_help, variant_name, variant_title
-from cardkit.core.words import quoted
+from cardkit.core.rules import Option, Rules, make_rules, variant_help, variant_name, variant_title
+from cardkit.core.words import plain, quoted
 from cardkit.ui.sitting import Aids, Sitting
 
 Form = Mapping[str, Any]
@@ -18,8 +19,9 @@ Form = Mapping[str, Any]
 
 def typed_number(text: str) -> Any:
     """A whole number, or else the text, for the message that will refuse it."""
-    digits = text.strip().replace(",", "")
-    return int(digits) if digits.isdecimal() and len(digits) < 40 else text
+    typed = plain(text)
+    whole = len(typed) < 40 and re.fullmatch(r"[+-]?(\d+|\d{1,3}(,\d{3})+)(\.0{1,2})?", typed)
+    return int(typed.replace(",", "").partition(".")[0]) if whole else text.strip()
 
 
 def uploaded_game(form: Form, own: Sequence[type[Rules]]) -> Game:
@@ -57,14 +59,23 @@ def rules_panel(sitting: Sitting, own: Sequence[type[Rules]]) -> dict[str, Any]:
 
 
 def rules_from(form: Form, box: Box, old: Rules, own: Sequence[type[Rules]]) -> Rules:
-    options: dict[str, Any] = {}
-    for option in box.rules.options():
-        typed = form.get(option.name, getattr(old, option.name))
-        # A browser leaves unticked boxes out of a form.
-        options[option.name] = option.name in form if isinstance(option.default, bool) else typed
-    known = offered(box, own)
+    fields, known = box.rules.options(), offered(box, own)
+    options = {option.name: _filled_in(form, option, old) for option in fields}
     options["variants"] = [v for v in known if f"variant:{variant_name(v)}" in form]
-    return make_rules(box.rules, known, options)
+    labels = {option.name: f"“{option.label}”" for option in fields}
+    return make_rules(box.rules, known, options, labels)
+
+
+def _filled_in(form: Form, option: Option, old: Rules) -> Any:
+    if isinstance(option.default, bool):
+        return option.name in form  # A browser leaves unticked boxes out of a form.
+    if option.name not in form:
+        return getattr(old, option.name)
+    if option.low is None or option.high is None:
+        return form[option.name]
+    low, high = map(option.on_screen, (option.low, option.high))
+    number = whole_number(typed_number(form[option.name]), f"“{option.label}”", low, high)
+    return number - option.seat
 
 
 def dealt_again(game: Game, rules: Rules, same_deal: bool) -> Game:

@@ -5,6 +5,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Mapping
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
@@ -16,6 +17,7 @@ from cardkit.core.box import BOXES, find_box
 from cardkit.core.errors import CardkitError, unknown, whole_number
 from cardkit.core.game import Game, set_up
 from cardkit.core.rules import Rules
+from cardkit.core.stopping import Stop
 from cardkit.core.words import counted
 from cardkit.rooms import limits
 from cardkit.ui import forms
@@ -89,10 +91,10 @@ class Lab:
             return whole_number(forms.typed_number(form.get(name, "")), what, low, high)
 
         players = self.box.players
-        self.players = number("players", "Players", players[0], players[-1])
+        self.players = number("players", "“Players”", players[0], players[-1])
         most = limits.PLAYTEST_DEALS if self.rationed else MAX_GAMES
-        self.games = number("games", "The number of deals", 2, most)
-        self.seed = number("seed", "The seed", 0, 10**12)
+        self.games = number("games", "“Deals”", 2, most)
+        self.seed = number("seed", "“Seed”", 0, 10**12)
         if form["bots"] not in self.offered_bots():
             raise unknown("bot", form["bots"], self.offered_bots())
         self.bots = form["bots"]
@@ -121,19 +123,19 @@ class Lab:
         def progress(done: int, total: int) -> None:
             nonlocal drawn
             self.done = done
-            if self.rationed and time.monotonic() > self.began + limits.PLAYTEST_SECONDS:
-                self.cancel()
             if time.monotonic() - drawn > REDRAW_SECONDS:
                 drawn = time.monotonic()
                 self.changed()
 
-        self.watcher, self.done, self.failure = Watcher(progress), 0, ""
+        stop = Stop(limits.PLAYTEST_SECONDS) if self.rationed else Stop()
+        self.watcher, self.done, self.failure = Watcher(progress, stop), 0, ""
         sets = {s: {**dict(r), "variants": r.variants} for s, r in self.rules.items()}
         job = self.box.name, sets, self.players, self.games
         threading.Thread(target=self._run, args=(job, self.watcher), daemon=True).start()
 
     def _run(self, job: tuple[Any, ...], watcher: Watcher) -> None:
         try:
+            import_module("cardkit.analysis.charts")  # Now, so that Stop need not wait for it.
             results = compare(
                 *job,
                 bots=self.bots,
@@ -142,6 +144,8 @@ class Lab:
                 workers=1 if self.rationed else None,
             )
             self.results, self.report = results, report_markup(results, live=True)
+        except CardkitError as error:
+            self.failure = str(error)
         except Exception as error:
             logging.getLogger("cardkit").exception("The playtest failed")
             self.failure = str(error)
@@ -166,6 +170,7 @@ class Lab:
     def scene(self) -> dict[str, Any]:
         return {
             "lab": self,
+            "seconds": limits.PLAYTEST_SECONDS,
             "boxes": BOXES.values(),
             "bots": self.offered_bots(),
             "variants": {side: forms.variants_of(self.box, self.rules[side], ()) for side in SIDES},

@@ -1,6 +1,7 @@
 """The lessons, as the lobby lists them."""
 
 import os
+import posixpath
 
 from cardkit.hosting import notebooks
 from cardkit.rooms.visitor import current
@@ -8,11 +9,16 @@ from cardkit.rooms.visitor import current
 
 def lesson_links() -> dict[str, str]:
     """Each lesson's address, by its title. One that cannot be opened from here has none."""
-    # Another Voila, such as Binder's, serves the lessons beside the lobby.
-    folder = "/voila/render/" if current() else ""
-    pages = notebooks.served() if "VOILA_KERNEL_ID" in os.environ else []
-    return {
-        about["title"]: folder + name if name in pages else ""
-        for name, about in notebooks.described().items()
-        if name.startswith("lesson-")
-    }
+    in_voila, in_lab = "VOILA_KERNEL_ID" in os.environ, ""
+    # Binder's Voila serves the lessons beside the lobby, and its JupyterLab those with code.
+    base, found, lobby = os.environ.get("SCRIPT_NAME", "").partition("/voila/render/")
+    if found and not current():
+        in_lab = posixpath.join(f"{base}/lab/tree", posixpath.dirname(lobby), "")
+
+    def link(name: str) -> str:
+        if in_voila and name in notebooks.served():
+            return f"/voila/render/{name}" if current() else name
+        return in_lab and in_lab + name
+
+    lessons = {name: about for name, about in notebooks.described().items() if "lesson-" in name}
+    return {about["title"]: link(name) for name, about in lessons.items()}

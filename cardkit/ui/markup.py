@@ -7,6 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from cardkit.core.names import MAX_NAME
 from cardkit.core.rules import changes_of
 from cardkit.core.words import counted, listed, shown
 
@@ -20,7 +21,7 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.globals.update(changes_of=changes_of, counted=counted, listed=listed)
+_templates.globals.update(changes_of=changes_of, counted=counted, listed=listed, MAX_NAME=MAX_NAME)
 _templates.filters.update(shown=shown)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from cardkit.bots import bot_move, find_bot, luck, per_seat
+from cardkit.bots import bot_move, find_bot, luck, per_seat, thinking
 from cardkit.bots.search import SearchBot
 from cardkit.core.bot import Bot
 from cardkit.core.errors import CardkitError
@@ -104,7 +104,9 @@ class Sitting:
             self.game.go_to(min(self.at + 1, self.length))
             self.autoplay = self.at < self.length
         elif self.live and (seat := self.next_bot) is not None:
-            self._play(bot_move(self.game, self.bots[seat], seat), seat)
+            with thinking():
+                move = bot_move(self.game, self.bots[seat], seat)
+            self._play(move, seat)
 
     def go_to(self, move: int) -> None:
         self.autoplay, self.revealed = False, None
@@ -146,7 +148,8 @@ class Sitting:
         # Spotting another player's mistake is left to the players.
         moves = [move for move in chair.moves if not game._state.interrupts(move)]
         bot = SearchBot() if game._box.search_iterations else game._box.greedy
-        move, reason = bot._advise(chair.view, moves, luck(game, chair.view.seat))
+        with thinking():
+            move, reason = bot._advise(chair.view, moves, luck(game, chair.view.seat))
         self.board.show(move, chair.view)
         return f"Try: {self.board.say(move)}. {reason}"
 

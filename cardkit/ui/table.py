@@ -50,8 +50,6 @@ class Table(anywidget.AnyWidget):
     _html = traitlets.Unicode().tag(sync=True)
     # Under Voila a reload starts a new kernel, which finds its game again by this name.
     _slot = traitlets.Unicode().tag(sync=True)
-    # Under `cardkit serve`, the page asks the server whether this kernel is still there.
-    _kernel = traitlets.Unicode().tag(sync=True)
 
     def __init__(
         self,
@@ -69,8 +67,7 @@ class Table(anywidget.AnyWidget):
         opening(self._screen)
         self._acting = False
         slot = f"table {next(_tables_made)}" if "VOILA_KERNEL_ID" in os.environ else ""
-        kernel = os.environ.get("VOILA_KERNEL_ID", "") if self._screen.visitor else ""
-        super().__init__(_html=self._page.html(), _slot=slot, _kernel=kernel)
+        super().__init__(_html=self._page.html(), _slot=slot)
         self.on_msg(self._receive)
 
     @property
@@ -140,7 +137,10 @@ class Table(anywidget.AnyWidget):
                 self._acting = False
                 self._redraw()
             if self._slot:
-                return {"memo": self._screen.keep()}
+                warned, memo = self._screen.not_kept, self._screen.keep()
+                if warned != self._screen.not_kept:
+                    self._redraw()
+                return {"memo": memo}
         return {}
 
     def _draw(self, revision: int, board: Any, view: Any, names: Any, dark: bool) -> None:
@@ -153,8 +153,10 @@ class Table(anywidget.AnyWidget):
 
 
 def _reported(error: Exception) -> str:
+    if isinstance(error, CardkitError):
+        return str(error)
     log.exception("The table could not do what was asked")
-    return str(error) if isinstance(error, CardkitError) else f"{type(error).__name__}: {error}"
+    return f"{type(error).__name__}: {error}"
 
 
 def table(

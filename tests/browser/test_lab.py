@@ -7,6 +7,7 @@ CELLS = [
     'import cardkit\ngame = cardkit.new_game("cqns", seed=1)\n'
     'cardkit.table(game, "human", open_hands=True)',
     'print("moves:", len(game.history))\ngame.play(game.legal_moves()[0])',
+    'cardkit.lesson(1).ask("sum")',
 ]
 
 
@@ -38,13 +39,17 @@ def test_moves_in_jupyterlab(visit, tmp_path):
         run(1)
         expect(page.get_by_text("moves: 2")).to_be_visible()
         expect(page.locator(".ck-slider")).to_have_text("3 / 3")
-        page.keyboard.press("Control+s")
+        run(2)
+        page.get_by_label("Your answer").click()
+        page.keyboard.type("minus 3\n")
+        expect(page.locator(".ck-exercise")).to_contain_text("Right!")
+        page.locator(".jp-Cell .cm-content").nth(2).click()
+        page.keyboard.press("ControlOrMeta+s")
         expect(page.locator(".jp-mod-dirty")).to_have_count(0)
         page.reload()
         expect(page.locator(".ck-slider")).to_have_text("3 / 3", timeout=90_000)
         assert take_turn(page)
 
-        # Binder opens the web app this way.
         app = visit(f"{server.url}/voila/render/eins.ipynb?token=test")
         assert take_turn(app) and app.locator(".ck").count() == 1
     assert (folder / "eins.ipynb").exists()

@@ -5,6 +5,7 @@ from functools import cache
 from heapq import nlargest
 from random import Random
 
+from cardkit.core.stopping import check_stop
 from cardkit.core.words import counted
 from cardkit.games.absolute import plays
 from cardkit.games.absolute.engine import AbsoluteView
@@ -29,6 +30,7 @@ class Turn:
         return len(table[self.seat]) >= self.rules.sets_to_go_out
 
     def worth(self, hand: Cards, table: Table) -> float:
+        check_stop()
         own, held = table[self.seat], len(hand)
         worth = (1 + RIVALS_POINT) * self.points(own) - RIVALS_POINT * sum(map(self.points, table))
         if self.view.out:
@@ -45,9 +47,9 @@ class Turn:
     def shortlist(self, moves: Sequence[Move], rng: Random) -> list[Move]:
         if self.view.step in ("draw", "keep"):
             return list(moves) if self.view.step == "draw" else []
-        results = {m: self.after(m) for m in moves if m.verb not in ("discard", "hold")}
-        likely = nlargest(MOVES_PLANNED, results, key=lambda move: self.promise(*results[move]))
-        best = nlargest(SHORTLIST, likely, key=lambda move: self.plan(*results[move])[0])
+        changes = (move for move in moves if move.verb not in ("discard", "hold"))
+        likely = nlargest(MOVES_PLANNED, changes, key=lambda move: self.promise(*self.after(move)))
+        best = nlargest(SHORTLIST, likely, key=lambda move: self.plan(*self.after(move)))
         discards = [move for move in moves if move.verb == "discard"]
         discards.sort(key=lambda m: rng.random() - self.hopes(without(self.view.hand, m.cards)))
         return best + (discards[:1] if best else discards[:2]) + [HOLD] * (HOLD in moves)
@@ -56,15 +58,12 @@ class Turn:
         """A quick guess at a swap: a big card in hand may head a set."""
         return self.worth(hand, table) + 0.2 * max(card.number for card in hand)
 
-    def plan(self, hand: Cards, table: Table) -> tuple[float, Move | None]:
-        """The best that plays can make of this hand, and the first of those plays."""
-        best: tuple[float, Move | None] = self.worth(hand, table), None
+    def plan(self, hand: Cards, table: Table) -> float:
+        """The best that plays can make of this hand."""
         moves = plays.plays(self.rules, self.view.round, self.seat, hand, table)
-        results = {move: plays.after(move, self.seat, hand, table) for move in moves}
-        for move in nlargest(PLAYS_PLANNED, results, key=lambda m: self.worth(*results[m])):
-            if (worth := self.plan(*results[move])[0]) > best[0]:
-                best = worth, move
-        return best
+        results = (plays.after(move, self.seat, hand, table) for move in moves)
+        likely = nlargest(PLAYS_PLANNED, results, key=lambda result: self.worth(*result))
+        return max([self.worth(hand, table), *(self.plan(*result) for result in likely)])
 
     def hopes(self, hand: Cards) -> float:
         """Roughly, how many different draws would make a set with this hand."""
@@ -93,7 +92,7 @@ class Turn:
             return "It wins you a wild zero."
         if gain > 0:
             return f"It scores {counted(gain, 'more point')} for you."
-        if move.verb == "swap" and self.plan(hand, table)[1]:
+        if move.verb == "swap" and plays.plays(self.rules, view.round, self.seat, hand, table):
             return "It gets you what you need for a play this turn."
         if len(table[self.seat]) > len(view.sets[self.seat]):
             return "It gives you another set."

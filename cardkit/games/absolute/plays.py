@@ -1,7 +1,7 @@
 """Swaps and plays: finding them, and what they do to a hand and the sets on the table."""
 
 from collections.abc import Container, Iterator
-from itertools import combinations, product
+from itertools import combinations, islice, product
 
 from cardkit.games.absolute.moves import Move, regrouping
 from cardkit.games.absolute.rules import AbsoluteRules
@@ -11,6 +11,8 @@ from cardkit.games.signed_deck import Card
 Table = tuple[tuple[Cards, ...], ...]  # each seat's sets
 Place = tuple[int, int]  # a seat, and which of its sets
 LONGEST_SPLIT = 7
+# A huge deck can allow billions of moves. Past this many of a kind, no more are listed.
+MOST_LISTED = 50_000
 
 
 def places_of(table: Table, cards: Cards) -> list[Place]:
@@ -43,10 +45,12 @@ def _nameable(table: Table) -> Iterator[tuple[int, Cards]]:
 
 
 def swaps(rules: AbsoluteRules, hand: Cards, table: Table, out: Container[int]) -> list[Move]:
-    moves = []
+    moves: list[Move] = []
     picks = Picks(rules, hand, 2)
     for held in (held for owner, held in _nameable(table) if owner not in out):
         for taken in dict.fromkeys([*combinations(held, 1), *combinations(held, 2)]):
+            if len(moves) > MOST_LISTED:
+                return moves
             target = name_for_swap(table, held, taken)
             moves += [
                 Move("swap", given, taken, target)
@@ -64,6 +68,8 @@ def plays(rules: AbsoluteRules, round: int, seat: int, hand: Cards, table: Table
     size = rules.min_set if own else max(rules.min_set, rules.first_set_size(round))
     moves = [Move("lay", cards) for cards in picks.completing((), size)]
     for held in (held for owner, held in _nameable(table) if owner == seat or rules.add_to_others):
+        if len(moves) > MOST_LISTED:
+            break
         moves += [Move("add", cards, (), held[0]) for cards in picks.completing(held, 0) if cards]
     for held in own:
         if len(held) <= LONGEST_SPLIT and held[0].number:
@@ -92,7 +98,8 @@ def keeps(sets: tuple[Cards, ...], limit: int) -> list[Move]:
     choices: list[Cards] = [()]
     for held in sets:
         room = [kept for kept in choices if len(kept) < limit]
-        choices += [(*kept, card) for card in held if card.number for kept in room]
+        more = ((*kept, card) for card in held if card.number for kept in room)
+        choices += islice(more, MOST_LISTED - len(choices))
     return [Move("keep", tidy(kept)) for kept in choices]
 
 

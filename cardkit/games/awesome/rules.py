@@ -70,7 +70,7 @@ class AwesomeRules(Rules):
         ge=1, le=20)
     first_judge: int = option(
         0, "First Judge", "printed",
-        "A seat, where 0 is the first player. The sheet suggests the youngest.", ge=0, le=3)
+        "Which player judges first. The sheet suggests the youngest.", seat=True, ge=0, le=3)
     hand_size: int = option(
         6, "Ideas dealt", "printed", "How many secret Ideas each player gets.", ge=1, le=15)
     awesome_each: int = option(
@@ -95,7 +95,7 @@ class AwesomeRules(Rules):
     def check(self, players: int) -> None:
         if self.first_judge >= players:
             raise CardkitError(
-                f"first_judge is {self.first_judge}, but the seats are 0 to {players - 1}."
+                f"The First Judge is Player {self.first_judge + 1}, but only {players} are playing."
             )
         awesome = self.awesome_each * players
         ideas = players * (self.ideas_dealt(players) + self.switch_limit)

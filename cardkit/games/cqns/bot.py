@@ -6,7 +6,7 @@ from random import Random
 from cardkit.core.bot import Bot
 from cardkit.core.words import counted
 from cardkit.games.cqns.engine import CqnsView
-from cardkit.games.cqns.layout import Placed
+from cardkit.games.cqns.layout import Layout, Placed
 from cardkit.games.cqns.moves import Move
 from cardkit.games.cqns.refusals import cards_at
 
@@ -42,7 +42,7 @@ class GreedyCqns(Bot):
             return "Nothing fits, but you have to place a card."
         if len(view.hand) == 1 and not view.deck_sizes[view.to_move[0]]:
             return "It is your last card."
-        if more := _more_cards(view, move):
+        if more := _more_cards(view, view.table.honest(), move):
             return f"From there you may be able to place {counted(more, 'more card')} this turn."
         if view.sequence:
             return "It carries your sequence on, so you are rid of one more card."
@@ -60,30 +60,30 @@ def _worth_calling(view: CqnsView, move: Move) -> bool:
 
 def _ranked(view: CqnsView, places: list[Move], rng: Random) -> list[Move]:
     """Best first: most cards this turn, then the number with the fewest partners."""
-    rules = view.rules
+    rules, table = view.rules, view.table.honest()
     partners = {n: sum(rules.fits(n, other) for other in rules.deck) for n in set(view.hand)}
     # Among equals it stays near the centre, as people do, which keeps the table on a phone.
     return sorted(
         places,
         key=lambda move: (
-            -_more_cards(view, move),
+            -_more_cards(view, table, move),
             partners[move.number],
             max(map(abs, move.cell)) - 2 * rng.random(),
         ),
     )
 
 
-def _more_cards(view: CqnsView, move: Move) -> int:
+def _more_cards(view: CqnsView, table: Layout, move: Move) -> int:
     """How many more cards could follow `move` this turn, taking the nearest number each time."""
     rules = view.rules
     room = len(view.hand) - 1 if rules.turn == "any" else 0
     if rules.turn == "sequence":
         room = (view.strength or view.table.strength(move.cell)) - len(view.sequence) - 1
-    return max(_run(view, move, room, way) for way in (1, -1)) if room else 0
+    return max(_run(view, table.copy(), move, room, way) for way in (1, -1)) if room else 0
 
 
-def _run(view: CqnsView, move: Move, room: int, way: int) -> int:
-    rules, table, rest = view.rules, view.table.copy(), list(view.hand)
+def _run(view: CqnsView, table: Layout, move: Move, room: int, way: int) -> int:
+    rules, rest = view.rules, list(view.hand)
     rest.remove(move.number)
     table.put(move.cell, Placed(move.number, view.seat))
     placed = [*view.sequence, move.cell]
@@ -94,11 +94,7 @@ def _run(view: CqnsView, move: Move, room: int, way: int) -> int:
         if not free and ((number - so_far[-1]) * way < 0 or not rules.continues(so_far, number)):
             continue
         for cell, takes in table.open.items():
-            if (
-                number in takes
-                and (free or not older.isdisjoint(rules.neighbours(cell)))
-                and not table.misfits(number, table.touching(cell))
-            ):
+            if number in takes and (free or not older.isdisjoint(rules.neighbours(cell))):
                 table.put(cell, Placed(number, view.seat))
                 placed.append(cell)
                 break

@@ -98,6 +98,15 @@ class Layout:
         """The neighbours that were there first, and that the card at `cell` does not fit."""
         return self.misfits(self.cards[cell].number, self.older_neighbours(cell))
 
+    def honest(self) -> "Layout":
+        """The same cards, with `open` giving only the numbers that really fit."""
+        if not self._rules.honour:
+            return self
+        twin = Layout(self._rules.model_copy(update={"honour": False}), self._numbers)
+        for cell, card in self.cards.items():
+            twin.put(cell, card)
+        return twin
+
     def copy(self) -> "Layout":
         twin = object.__new__(Layout)
         twin._rules, twin._numbers, twin._beside = self._rules, self._numbers, self._beside

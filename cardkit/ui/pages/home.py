@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -12,9 +13,10 @@ from cardkit.core.box import BOXES, find_box
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import new_game
 from cardkit.core.puzzle import kinds, puzzle
+from cardkit.core.stopping import Stop
 from cardkit.rooms import doors, limits
-from cardkit.rooms.store import Store
-from cardkit.rooms.visitor import Visitor, current, is_guest
+from cardkit.rooms.store import Store, StoreFailed
+from cardkit.rooms.visitor import Visitor, is_guest
 from cardkit.ui import forms
 from cardkit.ui.boards import board_for
 from cardkit.ui.lessons import lesson_links
@@ -34,10 +36,14 @@ if TYPE_CHECKING:
 
 class Home(LocalPage):
     def __init__(self, window: Window, sitting: Sitting | None, pace: float) -> None:
+        self.charting = Stop()
         super().__init__(window, sitting, pace)
-        self.visitor = current()
         self.lab: Lab | None = None
         self.in_lab = False
+
+    def moved_on(self, taps_hold: bool = False) -> None:
+        super().moved_on(taps_hold)
+        self.charting.set()
 
     def do_start(self, name: str, form: Form) -> None:
         game = new_game(name)
@@ -135,19 +141,25 @@ class Home(LocalPage):
 
     def do_chances(self, arg: str, form: Form) -> None:
         sitting, revision, game = self.table, self.revision, self.table.game.copy()
+        if sitting.chances is not None:
+            return
         self._take_a_share()
-        sitting.chances = ""
+        sitting.chances, self.charting = "", (stop := Stop(limits.CHART_SECONDS))
 
         def draw() -> None:
             from cardkit.analysis.charts import draw_chances
             from cardkit.ui.lab import picture_url
 
+            chart, failure = None, ""
             try:
-                chart = picture_url(draw_chances(game)._repr_svg_())  # type: ignore[attr-defined]
-                sitting.chances = chart if revision == self.revision else None
+                with stop.applied():
+                    chart = picture_url(draw_chances(game)._repr_svg_())  # type: ignore[attr-defined]
             except Exception as error:
-                sitting.chances = None
-                self.tell("refusal", f"The chart could not be made: {error}")
+                failure = f"The chart could not be made. {error}"
+            if stop is self.charting:
+                sitting.chances = chart if revision == self.revision else None
+            if failure and revision == self.revision:
+                self.tell("refusal", failure)
             self.window._redraw()
 
         threading.Thread(target=draw, daemon=True).start()
@@ -155,6 +167,12 @@ class Home(LocalPage):
     def download(self, arg: str) -> tuple[str, bytes]:
         source, _, which = arg.partition(":")
         return self.lab.download(which) if source == "lab" and self.lab else super().download(arg)
+
+    def _my_rooms(self) -> list[str]:
+        # Games at one screen need no database, so the lobby opens without it.
+        with suppress(StoreFailed):
+            return doors.rooms_of(self.store, self.guest)[:EARLIER_GAMES] if self.visitor else []
+        return []
 
     def html(self) -> str:
         if self.sitting:
@@ -166,7 +184,7 @@ class Home(LocalPage):
             "lobby.html",
             boxes=BOXES.values(),
             emblems={name: Markup(render(board_for(name).template, emblem=True)) for name in BOXES},
-            rooms=doors.rooms_of(self.store, self.guest)[:EARLIER_GAMES] if self.visitor else [],
+            rooms=self._my_rooms(),
             puzzles=kinds(),
             lessons=lesson_links(),
             **shared,

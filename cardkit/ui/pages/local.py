@@ -3,7 +3,9 @@
 import json
 
 from cardkit.core import record, saving
+from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game
+from cardkit.rooms.visitor import current
 from cardkit.ui import forms
 from cardkit.ui.markup import render
 from cardkit.ui.pages.base import PACES, Form, GamePage, Window, pace_name
@@ -22,8 +24,9 @@ class LocalPage(GamePage):
         self.pace = pace
         self.own_variants = sitting.game.rules.variants if sitting else ()
         self.earlier: list[Sitting] = []
-        self.shelf = Shelf()
-        self.unsaved = False
+        self.visitor = current()
+        self.shelf = Shelf(self.visitor)
+        self.unsaved, self.not_kept = False, ""
         self.show_graph = True
         self.show(sitting)
 
@@ -106,13 +109,17 @@ class LocalPage(GamePage):
     def do_hello(self, arg: str, form: Form) -> None:
         """A page has loaded. `tab` is the memo it left before a reload; `last`, any tab's."""
         memo = form.get("tab") or (form.get("last") if self.has_lobby else None) or {}
-        games = self.shelf.fetch(memo.get("tickets", [])[: 1 + EARLIER_GAMES], self.own_variants)
+        tickets = memo.get("tickets", [])[: 1 + EARLIER_GAMES]
+        games = self.shelf.fetch(tickets, self.own_variants)
         self.earlier = [self._seated(game) for game in games]
-        if games and form.get("tab") and memo.get("playing"):
+        same_game = games and self.shelf.tickets(games)[0] == tickets[0]
+        if same_game and form.get("tab") and memo.get("playing"):
             self.earlier[0].aids = Aids(*map(bool, memo.get("aids", ())))
             self.pace = min(max(float(memo.get("pace", self.pace)), 0), 10)
             self.show(self.earlier[0])
             self.unsaved = False
+        for why in self.shelf.unopened.values():
+            self.tell("refusal", f"One of your earlier games could not be opened. {why}")
 
     def deal(self, game: Game) -> None:
         self.show(Sitting(game, self.table.seats, self.table.aids))
@@ -129,8 +136,11 @@ class LocalPage(GamePage):
         """Put the game on the shelf. Returns the memo by which a reloaded page will find it."""
         now = [self.sitting] if self.sitting else []
         if self.unsaved and self.sitting:
-            self.unsaved = False
-            self.shelf.keep(self.sitting.game)
+            try:
+                self.shelf.keep(self.sitting.game)
+                self.unsaved, self.not_kept = False, ""
+            except CardkitError as error:
+                self.not_kept = str(error)
         return json.dumps(
             {
                 "tickets": self.shelf.tickets(sitting.game for sitting in now + self.earlier),

@@ -10,6 +10,7 @@ from cardkit.core.game import Game
 from cardkit.rooms import limits, log
 from cardkit.rooms.host import Host
 from cardkit.rooms.room import TOO_LATE, Room, RoomGone
+from cardkit.rooms.store import StoreFailed
 from cardkit.ui.invitations import invitation
 from cardkit.ui.markup import render
 from cardkit.ui.pages.base import Form, Page, Window
@@ -30,7 +31,10 @@ class RoomPage(SetupPage):
         self.sitting = RoomSitting(room)
         self.read = time() - STILL_NEWS
         self.first_shown: dict[float, float] = {}
-        room.check_in()
+        try:
+            room.check_in()
+        except StoreFailed as error:  # The game so far can still be shown.
+            self.tell("refusal", str(error))
 
     @contextmanager
     def _following(self) -> Iterator[None]:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from markupsafe import Markup
 
 from cardkit.core import record
-from cardkit.core.errors import CardkitError
+from cardkit.core.errors import CardkitError, whole_number
 from cardkit.core.game import Game
+from cardkit.core.stopping import Stop
 from cardkit.rooms import limits
 from cardkit.rooms.classes import Class, class_names, open_class
 from cardkit.rooms.host import Host
@@ -75,7 +76,8 @@ class TeacherPage(SetupPage):
     def do_open(self, arg: str, form: Form) -> None:
         game = self.table.game
         if self.from_record:
-            game.go_to(forms.typed_number(form["move"]))
+            move = forms.typed_number(form["move"])
+            game.go_to(whole_number(move, "The move to start from", 0, self.table.length))
         if self.klass:
             self.klass.set_up(game, self.from_record)
             self.view = "tables"
@@ -155,11 +157,16 @@ class TeacherPage(SetupPage):
 
     def _review(self, groups: list[list[Game]]) -> None:
         from cardkit.analysis.people import review
+        from cardkit.analysis.running import Watcher
         from cardkit.ui.lab import report_markup
 
         klass, made = self.klass, []
         try:
-            found = [review(games, BOTS_DEALS, seed=1, workers=1) for games in groups]
+            seconds = limits.PLAYTEST_SECONDS / len(groups)
+            found = [
+                review(games, BOTS_DEALS, seed=1, workers=1, progress=Watcher(stop=Stop(seconds)))
+                for games in groups
+            ]
             made = [(one, report_markup(one, live=False)) for one in found]
         except Exception as error:
             logging.getLogger("cardkit").exception("The report failed")

@@ -81,6 +81,20 @@ function copy(button) {
   if (document.execCommand("copy")) button.textContent = "Copied";
 }
 
+// Once for the whole page, whatever it holds: a second reload would cancel the first.
+function reload() {
+  if (window.cardkitReloading) return;
+  window.cardkitReloading = true;
+  location.reload();
+}
+
+// A slow kernel is waited for. One that Voila no longer has is replaced.
+async function reloadIfGone() {
+  const { baseUrl, kernelId } = JSON.parse(document.getElementById("jupyter-config-data").textContent);
+  const answer = await fetch(`${baseUrl}api/kernels/${kernelId}`).catch(() => null);
+  if (answer?.status === 404) reload();
+}
+
 function render({ model, el }) {
   el.innerHTML = `<div class="ck" data-lm-suppress-shortcuts="true">
     <div class="ck-alarm" role="alert" hidden></div><div></div>
@@ -107,16 +121,9 @@ function render({ model, el }) {
     warn("lost", `Connection lost. ${advice}`);
   }
 
-  // A slow kernel is waited for. One that the server no longer has is replaced.
-  async function reloadIfGone() {
-    const kernel = model.get("_kernel");
-    const answer = kernel && (await fetch(`/api/kernels/${kernel}`).catch(() => null));
-    if (answer?.status === 404) location.reload();
-  }
-
   function beat() {
     if (document.hidden || !root.isConnected) return;
-    if (silence) reloadIfGone();
+    if (silence && slot) reloadIfGone();
     send("ping");
   }
 
@@ -243,7 +250,7 @@ function render({ model, el }) {
 
   alarm.addEventListener("click", () => {
     if (alarm.dataset.kind === "error") warn("", "");
-    else if (slot) location.reload();
+    else if (slot) reload();
   });
 
   stage.addEventListener("click", (event) => {
@@ -308,6 +315,12 @@ function render({ model, el }) {
 
   stage.addEventListener("keydown", (event) => {
     if (event.key === "Escape" && !find("dialog")) find("[data-arg=cancel]")?.click();
+    // JupyterLab cancels Enter's usual effect in a notebook's outputs.
+    if (event.key === "Enter" && !event.isComposing && event.target.matches("form input")) {
+      event.preventDefault();
+      const form = event.target.form;
+      form.requestSubmit(form.querySelector("button:not([type=button])"));
+    }
     const ways = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
     const group = event.target.closest("[data-arrows]");
     if (!group || !ways[event.key] || !event.target.matches("button")) return;

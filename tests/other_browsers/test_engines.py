@@ -1,0 +1,94 @@
+"""Firefox and WebKit, through WebDriver. `python start.py test tests/other_browsers` runs these."""
+
+import os
+import shutil
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+from selenium import webdriver
+from selenium.common.exceptions import StaleElementReferenceException
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.ui import WebDriverWait
+from servers import binder, running, wait_until
+
+import cardkit
+
+EINS = {"hands": [["+7S", "-7H", "+3H"], ["-2S", "+9C"]], "top": "+7D", "stock": ["+1C", "+2C"]}
+
+
+def program(*names):
+    if found := next(filter(None, map(shutil.which, names)), None):
+        return found
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not on PATH.")
+
+
+@contextmanager
+def firefox():
+    options = webdriver.FirefoxOptions()
+    options.binary_location = program("firefox", "firefox-esr")
+    options.add_argument("-headless")
+    with webdriver.Firefox(options, webdriver.FirefoxService(program("geckodriver"))) as driver:
+        yield driver
+
+
+@contextmanager
+def webkit():
+    driver = program("WebKitWebDriver")
+    # WebKitGTK has no headless mode. Xvfb prints the number of its screen once it is ready.
+    command = [
+        program("Xvfb"),
+        "-displayfd",
+        "1",
+        "-nolisten",
+        "tcp",
+        "-screen",
+        "0",
+        "1280x900x24",
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as screen:
+        try:
+            env = os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}"}
+            with webdriver.WebKitGTK(
+                service=webdriver.WebKitGTKService(driver, env=env)
+            ) as browser:
+                yield browser
+        finally:
+            screen.terminate()
+
+
+@pytest.fixture(params=[firefox, webkit], ids=lambda start: start.__name__)
+def browser(request, monkeypatch):
+    monkeypatch.setenv("no_proxy", "localhost,127.0.0.1")
+    with request.param() as driver:
+        yield driver
+
+
+def until(browser, condition):
+    waiting = WebDriverWait(browser, 90, 0.1, ignored_exceptions=[StaleElementReferenceException])
+    return waiting.until(lambda _: condition())
+
+
+def find(browser, selector):
+    return until(browser, lambda: browser.find_element(By.CSS_SELECTOR, selector))
+
+
+def tap(browser, selector):
+    until(browser, lambda: find(browser, selector).is_displayed())
+    find(browser, selector).click()
+
+
+@pytest.mark.parametrize("host", ["serve", "binder"])
+def test_a_move_is_played_and_kept_and_leaving_ends_the_kernel(browser, host, tmp_path):
+    cardkit.new_game("eins", position=EINS).save(tmp_path / "game.json")
+    with binder(tmp_path) if host == "binder" else running(["serve"], tmp_path) as server:
+        browser.get(server.lobby)
+        find(browser, "[data-do=upload]").send_keys(str(tmp_path / "game.json"))
+        tap(browser, "[aria-label^='minus 7 of hearts']")
+        tap(browser, ".ck-discards.ck-lit")
+        until(browser, lambda: "1 / 1" in find(browser, ".ck-slider").text)
+        wait_until(lambda: any(cardkit.load(p).history for p in tmp_path.glob("*/tables/*.json")))
+        browser.refresh()
+        until(browser, lambda: "Player 1 played −7♥" in find(browser, ".ck-log").text)
+        browser.get("about:blank")
+        wait_until(lambda: not server.kernels(), 30)
