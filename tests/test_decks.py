@@ -126,6 +126,8 @@ def bomb():
         (b"Awesome\nThe hero\n## Ideas for later\nA cat", "Row 3.*may be a heading"),
         (b"Idea\nAwesome: the film", "Row 2.*put 'idea:' before it"),
         (b"type,text\nidea,#N/A", "Row 2 holds the error #N/A"),
+        (b"awesome,idea" + b",idea" * 190_000, "fills over 50,000 cells"),
+        (("idea: a" + "\u0301\u0323" * 240_000).encode(), "Row 1 has 480,001 characters"),
         (b"type,text" + b"," * 999_000, "No cards"),
         (workbook([["Idea"], ["=A1"]]), "Row 2 holds a formula that was never worked out"),
         (

@@ -67,6 +67,12 @@ class Gate(TornadoVoilaHandler):  # type: ignore[misc]
     def on_connection_close(self) -> None:
         self.gone = True
 
+    def log_exception(self, kind: Any, error: BaseException | None, trace: Any) -> None:
+        if isinstance(error, OSError):  # the computer's fault, so a traceback would not help
+            self.log.error("A page could not be started: %s.", error.strerror)
+        else:
+            super().log_exception(kind, error, trace)
+
     def write_error(self, status_code: int, **details: Any) -> None:
         self._turn_away(status_code, "failed")
 

@@ -18,6 +18,7 @@ from cardkit.bots import bot_names
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game, checked_game
 from cardkit.core.words import quoted
+from cardkit.rooms.store import StoreFailed
 from cardkit.ui.boards import BOARDS
 from cardkit.ui.markup import STATIC, styles
 from cardkit.ui.pages.base import PACES, GamePage, Page
@@ -95,7 +96,12 @@ class Table(anywidget.AnyWidget):
 
     def _catch_up(self) -> None:
         with self._lock:
-            if self._page.follow():
+            try:
+                changed = self._page.follow()
+            except StoreFailed as error:
+                self._page.tell("refusal", str(error))
+                changed, self._heard = True, 0.0  # The next ping tries again.
+            if changed:
                 self._redraw()
 
     def _receive(self, widget: object, message: dict[str, Any], buffers: object) -> None:

@@ -34,6 +34,8 @@ def tidy(text: str) -> str:
 
 def checked_face(where: str, text: str, tags: str) -> Face:
     """A card from its cells, or an error that starts with `where`."""
+    if len(text + tags) > 50 * MAX_TEXT:  # Tidying a long run of accents takes quadratic time.
+        raise CardkitError(f"{where} has {len(text + tags):,} characters; a card holds {MAX_TEXT}.")
     text = tidy(text)
     labels = tuple(dict.fromkeys(re.findall(r"[^\s,;|\[\]]+", tidy(tags).lower())))
     if not text:

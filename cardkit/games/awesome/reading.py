@@ -79,7 +79,7 @@ def _separator(lines: list[str]) -> str:
     if lines and TYPED.match(lines[0].strip()):
         return ""
     # With no regard for quotation marks, so that a stray one in a title hides no header.
-    cuts = [(s, line.replace('"', "").split(s)) for line, s in product(lines, SEPARATORS)]
+    cuts = [(s, line[:1000].replace('"', "").split(s)) for line, s in product(lines, SEPARATORS)]
     headed = (s for s, cells in cuts if header_of(_cells(cells)))
     typed = (s * (len(cells) > 1) for s, cells in cuts if kind_of(next(filter(None, cells), "")))
     return next(headed, "") or next(typed, "")
@@ -103,7 +103,7 @@ def _csv(text: str, separator: str) -> Iterator[list[str]]:
             number += 1
     except csv.Error:
         raise CardkitError(
-            f"Row {number} has a quotation mark that is not closed. {advice}"
+            f"Row {number} has a quotation mark that is not closed, or a cell without end. {advice}"
         ) from None
 
 
@@ -113,8 +113,10 @@ def _lines(text: str) -> Iterator[list[str]]:
     for line in re.finditer(r'"((?:[^"]|"")*+)" *(?:\n|$)|.*\n?', text):
         if line[1] is not None and (all_quoted or re.search(f'^$|["\n{SEPARATORS}]', line[1])):
             yield [line[1].replace('""', '"')]
+        elif "\t" in line[0] and kind_of(line[0].partition("\t")[0]):
+            yield line[0].split("\t")  # A type and a text, pasted from a spreadsheet.
         else:
-            yield cells if kind_of((cells := line[0].split("\t"))[0]) else [line[0]]
+            yield [line[0]]
 
 
 def _deck(sheets: dict[str, Iterable[Entry]]) -> Deck:

@@ -1,12 +1,14 @@
 """Finding a deck's cards in rows of cells. With a header they are a table, and otherwise a list."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from cardkit.core.errors import CardkitError
 from cardkit.core.words import LIKE_A_FORMULA, quoted
-from cardkit.games.awesome.deck import TAGS_AT_END, tidy
+from cardkit.games.awesome.deck import MAX_TEXT, TAGS_AT_END, tidy
 
+MAX_FILLED = 50_000
 Cells = dict[int, str]  # those of a row that hold something, by column
 Rows = dict[int, Cells]  # by number
 Entry = tuple[int, str, str, str]  # row number, type, text, tags
@@ -26,7 +28,7 @@ SHAPES = (
 
 
 def _word(cell: str) -> str:
-    return tidy(cell).lower().lstrip("#*_ ").rstrip("#*_:").rstrip()
+    return tidy(cell[:MAX_TEXT]).lower().lstrip("#*_ ").rstrip("#*_:").rstrip()
 
 
 def kind_of(cell: str) -> str:
@@ -58,13 +60,15 @@ def sheet_entries(name: str, rows: Rows) -> Iterable[Entry]:
 
 def entries(rows: Rows, unheaded: list[str]) -> Iterator[Entry]:
     """`unheaded` is what the cells of a row hold where there is no header to say."""
+    if sum(map(len, rows.values())) > MAX_FILLED:
+        raise CardkitError(f"This is too much for a deck: it fills over {MAX_FILLED:,} cells.")
     rows = {number: cells for number, cells in rows.items() if not _is_blank(cells)}
     start = next((number for number, cells in rows.items() if header_of(cells)), None)
     if start is None:
         yield from _list(rows, unheaded)
         return
     header = header_of(rows[start])
-    if twice := [name for name in header.values() if name and [*header.values()].count(name) > 1]:
+    if twice := [name for name, count in Counter(header.values()).items() if name and count > 1]:
         raise CardkitError(f"Row {start} has two columns headed '{twice[0]}'. Keep one.")
     for number, cells in rows.items():
         if number < start and _holds_a_card(cells, header):
