@@ -215,7 +215,7 @@ class TestMistakes:
 @pytest.mark.parametrize(
     ("position", "cause"),
     [
-        ({"hands": [[1], [2]]}, "'decks' is missing"),
+        ({"hands": [[1], [2]]}, "decks is missing"),
         ({"hands": [[1], [2]], "decks": [[]]}, "2 decks"),
         ({"hands": [[1], ["x"]], "decks": [[], []]}, "'x'"),
         ({"hands": [[1], [2]], "decks": [[], []], "table": {"0,0": 1}}, "0,0"),

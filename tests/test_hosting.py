@@ -73,7 +73,7 @@ def test_a_port_in_use_is_said():
     assert result.returncode == 1 and f"Port {port} is in use" in result.stderr
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", ["wheel", pytest.param("git", marks=pytest.mark.slow)])
 def test_installed_outside_the_checkout(source, tmp_path):
     if source == "git" and not shutil.which("git"):
         pytest.skip("git is not installed")

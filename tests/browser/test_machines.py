@@ -1,5 +1,6 @@
 """Old phones, a restarted server, and Binder."""
 
+import pytest
 from clicks import press, take_turn
 from playwright.sync_api import expect
 from servers import binder, free_port, running, wait_until
@@ -36,6 +37,7 @@ def test_an_old_iphone_plays_and_ends_its_kernel(visit, tmp_path):
         wait_until(lambda: not server.kernels(), 20)
 
 
+@pytest.mark.slow
 def test_after_a_restart_each_page_reloads_once_however_slow_the_answer(visit, tmp_path):
     port = free_port()
     with running(["serve"], tmp_path, port) as server:

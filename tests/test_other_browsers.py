@@ -1,4 +1,4 @@
-"""Firefox and WebKit, through WebDriver. `python start.py test tests/other_browsers` runs these."""
+"""Firefox and WebKit, through WebDriver."""
 
 import os
 import shutil
@@ -14,6 +14,7 @@ from servers import binder, running, wait_until
 
 import cardkit
 
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:setting remote_server_addr")]
 EINS = {"hands": [["+7S", "-7H", "+3H"], ["-2S", "+9C"]], "top": "+7D", "stock": ["+1C", "+2C"]}
 
 
