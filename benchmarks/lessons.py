@@ -9,7 +9,7 @@ import nbformat
 import psutil
 from nbclient import NotebookClient
 
-from cardkit.hosting import notebooks
+from cardkit.ui import notebooks
 
 
 def measure(path):

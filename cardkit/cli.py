@@ -17,8 +17,8 @@ from cardkit.core.rule_files import load_rules
 from cardkit.core.rules import option_key, variant_title
 from cardkit.core.saving import load
 from cardkit.core.words import counted, listed, quoted, shown
-from cardkit.hosting import notebooks
 from cardkit.rooms import limits
+from cardkit.ui import notebooks
 
 if TYPE_CHECKING:
     from cardkit.analysis.reports import Results
@@ -206,7 +206,7 @@ def _options(changes: list[str]) -> dict[str, Any]:
 def _show(results: "Results", as_json: bool, html: Path | None) -> None:
     if as_json:
         summary = json.loads(results.summary.reset_index().to_json(orient="records"))
-        report = next(iter(results._reports.values()))
+        report = next(iter(results.by_name.values()))
         found = {"seed": report.seed, "games": len(report.games), "findings": results.findings}
         typer.echo(json.dumps({**found, "summary": summary}, indent=2))
     else:
@@ -218,18 +218,18 @@ def _show(results: "Results", as_json: bool, html: Path | None) -> None:
 
 def _transcript(game: Game) -> Iterator[str]:
     game.go_to(-1)
-    yield f"{game._box.title}: {listed(game.names)}. Seed {game.seed}."
+    yield f"{game.box.title}: {listed(game.names)}. Seed {game.seed}."
     options = [f"{name} = {shown(value)}" for name, value in game.rules.changes().items()]
     if changes := [*map(variant_title, game.rules.variants), *options]:
         yield f"Changed rules: {'; '.join(changes)}"
-    if note := game._history.line[0].note:
+    if note := game.tree.line[0].note:
         yield f"Note: {note}"
     for number, (sentence, played) in enumerate(zip(game.log, game.history, strict=True), 1):
         yield f"{number:>4}. {sentence}"
         if played.note:
             yield f"      Note: {played.note}"
     waiting = listed(game.names[seat] for seat in game.to_move)
-    yield game._ending() if game.is_over else f"Not finished: {waiting} to move."
+    yield game.ending() if game.is_over else f"Not finished: {waiting} to move."
     for branch in game.branches:
         yield f"Branch after move {branch.after}: {'; '.join(map(str, branch.moves))}"
     for rating in game.ratings:

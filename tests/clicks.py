@@ -30,7 +30,7 @@ def upload(page, data):
 
 
 def put_on_table(page, game, seats=None):
-    game._seats = seats
+    game.seats = seats
     changing(page, lambda: upload(page, to_bytes(game)))
 
 

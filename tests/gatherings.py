@@ -1,7 +1,7 @@
 """Rooms with people in them, for the tests."""
 
 import cardkit
-from cardkit.rooms import doors
+from cardkit.rooms import joining
 from cardkit.rooms.host import Host
 from cardkit.rooms.store import Store
 from cardkit.rooms.visitor import Visitor
@@ -11,7 +11,7 @@ TEACHER = Visitor("teacher", teacher=True)
 
 def arrive(code, name, join=True):
     """Somebody with a device and a connection of their own."""
-    room = doors.enter(Store(), Visitor(f"device of {name}"), code)
+    room = joining.enter(Store(), Visitor(f"device of {name}"), code)
     if join:
         room.join(name)
     return room
@@ -19,7 +19,7 @@ def arrive(code, name, join=True):
 
 def gather(game, names=("Ana", "Bo"), start=True):
     """Each person's view of one room. The first is the host."""
-    host = doors.open_room(Store(), Visitor(f"device of {names[0]}"), game)
+    host = joining.open_room(Store(), Visitor(f"device of {names[0]}"), game)
     host.join(names[0])
     rooms = [host, *(arrive(host.code, name) for name in names[1:])]
     Host(host).settle("greedy", 0, True, True)

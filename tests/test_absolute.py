@@ -234,7 +234,7 @@ class TestRounds:
     def test_later_deals_do_not_depend_on_play(self):
         def last_deal(bot):
             game = cardkit.play_out(cardkit.new_game("absolute", seed=1), bot)
-            return next(s.state.hands for s in game._history.line if s.state.round == 3)
+            return next(s.engine.hands for s in game.tree.line if s.engine.round == 3)
 
         assert last_deal("random") == last_deal("greedy")
 
@@ -444,7 +444,7 @@ def test_set_finding_agrees_with_brute_force(cards, zeros, keeps_sign):
     expected = {move for move, result in tried.items() if is_a_set(result, zeros, keeps_sign)}
     assert {move for move in tried if not game.why_not(move)} == expected
     listed = [move for move in game.legal_moves() if move.verb in ("lay", "add", "swap")]
-    assert sorted(map(str, listed)) == sorted(str(game._checked(move, 0)) for move in expected)
+    assert sorted(map(str, listed)) == sorted(str(game.checked_move(move, 0)) for move in expected)
     assert not any(game.why_not(move) for move in game.legal_moves() if move.verb == "regroup")
 
 

@@ -24,7 +24,7 @@ def until(game, step):
 
 
 def prefer(game, seat):
-    game.play(f"choose {until(game, 'choose')._state.submitted[seat]}")
+    game.play(f"choose {until(game, 'choose').engine.submitted[seat]}")
     return game
 
 
@@ -201,9 +201,9 @@ class TestSecrets:
     def test_who_submitted_what_and_who_sat_out_cannot_be_told(self):
         def answered(answers):
             game = until(cardkit.new_game("awesome", 4, seed=1), "submit")
-            ideas = game._state.idea_stock[:2]
+            ideas = game.engine.idea_stock[:2]
             for seat, answer in zip((1, 2, 3), answers, strict=True):
-                game._state.hands[seat][0] = ideas[answer or 0]
+                game.engine.hands[seat][0] = ideas[answer or 0]
                 game.play("sit out" if answer is None else f"submit {ideas[answer]}")
             return self.shown_to_the_judge(game)
 
@@ -213,7 +213,7 @@ class TestSecrets:
         firsts = 0
         for seed in range(200):
             game = until(cardkit.new_game("awesome", seed=seed), "choose")
-            firsts += game.view().shown[0] == game._state.submitted[1]
+            firsts += game.view().shown[0] == game.engine.submitted[1]
         assert 75 < firsts < 125
 
     def test_stepping_back_on_a_shared_screen_shows_no_hand(self):
@@ -262,7 +262,7 @@ def test_greedy_drafts_what_it_cannot_answer_and_saves_its_best():
     assert cardkit.hint(game).move.cards[0].tags == {"even"}
 
     game = until(cardkit.new_game("awesome", 4, seed=1), "submit")
-    state, view = game._state, game.view()
+    state, view = game.engine, game.view()
     state.awesome = view.awesome._replace(tags=frozenset("a"))
     later = view.drafted[2][0]._replace(tags=frozenset("abc"))
     state.drafted = ((), (), (later,), ())

@@ -125,7 +125,7 @@ def test_peoples_games_stand_beside_the_bots(tmp_path):
     games = [cardkit.play_out(cardkit.new_game("eins", seed=seed)) for seed in (1, 2)]
     games.append(wander(cardkit.new_game("eins", seed=3), 4))
     for game, minutes, stars in zip(games, (2, 4, 9), (5, 3, 1), strict=True):
-        game._history.now.seconds = 60 * minutes
+        game.tree.now.seconds = 60 * minutes
         game.rate(stars, f"<i>{stars}</i>")
     games[0].note("Close!")
     games[0].save(tmp_path / "first.json")

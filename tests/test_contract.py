@@ -81,8 +81,8 @@ def test_a_game_ends_with_no_card_lost_and_replays(name, players, options, bot):
     assert all(game.scores[seat] == max(game.scores) or game.history[-1].move.verb in VOTES
                for seat in game.winners)  # fmt: skip
     deck = PILES[name].whole_deck(game)
-    for step in game._history.line:
-        assert Counter(step.state.census()) == deck
+    for step in game.tree.line:
+        assert Counter(step.engine.census()) == deck
     twin = with_other_secrets(game, 0)
     for _ in moments(game, 4):
         twin.go_to(len(game.history))
@@ -113,11 +113,11 @@ def test_the_search_bot_plays_from_its_view_alone(name, players, options):
             view = game.view(0)
             assert cardkit.hint(twin, bots[0], 0) == cardkit.hint(game, bots[0], 0)
             worlds = [
-                game._box.engine.imagine(view, {0: view.hand}, random.Random(n)) for n in (1, 2)
+                game.box.engine.imagine(view, {0: view.hand}, random.Random(n)) for n in (1, 2)
             ]
             for world in worlds:
                 assert set(world.legal_moves(0)) == set(game.legal_moves(0))
-                assert Counter(world.census()) == Counter(game._state.census())
+                assert Counter(world.census()) == Counter(game.engine.census())
             assert game.history or worlds[0].census() != worlds[1].census()
 
 
@@ -133,8 +133,12 @@ def test_the_listed_moves_are_the_ones_accepted(name, options):
             assert len(set(legal)) == len(legal)
             assert legal or seat not in game.to_move
             for move in legal:
-                assert game._checked(str(move), seat) == move == pickle.loads(pickle.dumps(move))
-                assert game._checked(f"  {str(move).upper().replace(' ', '   ')} ", seat) == move
+                assert (
+                    game.checked_move(str(move), seat) == move == pickle.loads(pickle.dumps(move))
+                )
+                assert (
+                    game.checked_move(f"  {str(move).upper().replace(' ', '   ')} ", seat) == move
+                )
             # Regroupings need not all be listed, and typed stories cannot be.
             for move in (m for m in met - set(legal) if m.verb != "regroup" and ":" not in str(m)):
                 why = game.why_not(move, seat)
@@ -147,7 +151,7 @@ def test_no_argument_of_a_move_is_ignored(name, options):
     for _ in moments(game, 6):
         results = []
         for move in game.legal_moves()[:30]:
-            state = game._state.copy()
+            state = game.engine.copy()
             state.chance = Chance(0)
             state.apply(move, game.current_player)
             # A new deal sweeps the last discard away.
@@ -192,9 +196,9 @@ def with_other_secrets(game, seat):
     """A copy in which the cards that `seat` cannot see have changed places, all along the line."""
     twin = game.copy()
     rng = random.Random(1)
-    for step in twin._history.line:
-        step.state = step.state.copy()
-        piles = PILES[game.name].hidden(step.state, seat)
+    for step in twin.tree.line:
+        step.engine = step.engine.copy()
+        piles = PILES[game.name].hidden(step.engine, seat)
         for kind in {type(card) for pile in piles for card in pile}:
             places = [(p, i) for p in piles for i, card in enumerate(p) if type(card) is kind]
             cards = [pile[i] for pile, i in places]
@@ -272,7 +276,7 @@ def test_chance_comes_from_the_seed_alone(name):
 def test_a_bot_does_not_play_one_deal_the_same_way_every_time(name, bot):
     def story(deal, luck):
         game = cardkit.new_game(name, 3, seed=deal)
-        player, rng = cardkit.bots.find_bot(bot, game._box), random.Random(luck)
+        player, rng = cardkit.bots.find_bot(bot, game.box), random.Random(luck)
         while not game.is_over and len(game.history) < 60:
             game.play(player.choose(game.view(game.current_player), game.legal_moves(), rng))
         return str(game.history)

@@ -35,7 +35,7 @@ def count_lines(state, depth):
     ],
 )
 def test_move_counts_match_a_separate_program(setup, counts):
-    assert [count_lines(game_at(*setup)._state, depth) for depth in (1, 2, 3, 4)] == counts
+    assert [count_lines(game_at(*setup).engine, depth) for depth in (1, 2, 3, 4)] == counts
 
 
 def test_the_deal():
@@ -171,7 +171,7 @@ class TestMistakes:
         played(game, "place 5 at 2,0", "place 4 at 3,0")
         game.play("call 2,0", seat=1)
         assert set(cardkit.graph(game)) == {(0, 0), (1, 0)}
-        assert game._state.decks == [[2, 5], [2, 4]]
+        assert game.engine.decks == [[2, 5], [2, 4]]
         assert (game.current_player, game.turns) == (0, 2)
         assert "does not fit the 3 at 1,0" in game.log[-1]
         assert cardkit.graph(game).graph["mistakes"] == [((2, 0), 5)]

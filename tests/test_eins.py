@@ -24,7 +24,7 @@ def three(mine, **options):
 def test_random_play_matches_two_separate_programs(players, length, shares):
     games, total, wins, rng = 10_000, 0, Counter(), Random(1)
     for seed in range(games):
-        state = cardkit.new_game("eins", players, seed=seed)._state
+        state = cardkit.new_game("eins", players, seed=seed).engine
         while not state.outcome:
             state.apply(rng.choice(state.legal_moves(state.turn)), state.turn)
             total += 1

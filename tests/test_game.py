@@ -119,7 +119,7 @@ def test_history_holds_exactly_the_lines_not_undone(steps):
         own = tuple(move["move"] for move in branch["moves"])
         lines.append(lines[branch["line"]][: branch["after"]] + own)
     assert {line[:n] for line in lines for n in range(1, len(line) + 1)} == known
-    assert game._history.size == len(known)
+    assert game.tree.size == len(known)
 
 
 class Twins(cardkit.CqnsRules):

@@ -16,7 +16,7 @@ from servers import running
 
 import cardkit
 from cardkit.core.box import BOXES
-from cardkit.hosting import notebooks
+from cardkit.ui import notebooks
 
 ROOT = Path(__file__).parents[1]
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -93,7 +93,7 @@ def test_installed_outside_the_checkout(source, tmp_path):
 
     work.mkdir()
     env = {"PYTHONPATH": str(site)}
-    code = "from cardkit.hosting import notebooks; print(notebooks.shipped())"
+    code = "from cardkit.ui import notebooks; print(notebooks.shipped())"
     found = python("-c", code, cwd=work, env=os.environ | env).stdout.strip()
     assert Path(found) == site / "cardkit" / "notebooks"
     sample = next((ROOT / "tests/samples").glob("*.json"))

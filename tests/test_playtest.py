@@ -64,8 +64,8 @@ def test_lead_changes_and_comebacks():
     state = cardkit.new_game("eins", position={"hands": [["+1S"], ["+2S", "+3S"]], "top": "+4S"})
     state.play("play +1S")
     drama = cardkit.analysis.simulate._drama
-    assert drama(state._state, [[-5, -6], [-5, -4], [-3, -3], [-2, -3]]) == (2, 2, True)
-    assert drama(state._state, [[-5, -5], [-4, -5], [-3, -3]]) == (2, 0, False)
+    assert drama(state.engine, [[-5, -6], [-5, -4], [-3, -3], [-2, -3]]) == (2, 2, True)
+    assert drama(state.engine, [[-5, -5], [-4, -5], [-3, -3]]) == (2, 0, False)
 
 
 def test_each_variants_bite_is_counted_only_under_it():
@@ -93,7 +93,7 @@ def test_a_game_that_is_cut_off_is_no_draw():
 class TestIntervals:
     def test_they_cover_known_values_95_times_in_100(self):
         def first_card(game):
-            return game._history.line[0].state.hands[0][0]
+            return game.tree.line[0].engine.hands[0][0]
 
         metrics = {"card": first_card}
         games = quick("cqns", 400 * 40, metrics=metrics, move_limit=1).games

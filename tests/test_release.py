@@ -50,7 +50,8 @@ GAMES = {
     "cqns own": ("cqns", 3, {"variants": [Hexagons], "order": "repeats", "hand_size": 5}),
     "eins": ("eins", 2, {}),
     "eins small": ("eins", 3, {"suits": 2, "highest": 4, "zeros": 4, "hand_size": 4,
-                               "must_play": False, "draw": "until_playable", "zero_sign": "declared"}),
+                               "must_play": False, "draw": "until_playable",
+                               "zero_sign": "declared"}),
     "eins own": ("eins", 5, {"variants": [Near]}),
     "absolute": ("absolute", 2, {"turn_limit": 12, "suits": 2, "starter": "lowest"}),
     "absolute all": ("absolute", 3, {"turn_limit": 14, "sets_to_go_out": 1, "variants": [

@@ -14,7 +14,7 @@ import cardkit
 from cardkit import CardkitError, IllegalMove
 from cardkit.core.box import BOXES
 from cardkit.core.saving import from_bytes, to_bytes
-from cardkit.rooms import doors, limits
+from cardkit.rooms import joining, limits
 from cardkit.rooms.host import Host
 from cardkit.rooms.room import RoomGone
 from cardkit.rooms.store import FILE, Store
@@ -226,26 +226,26 @@ def test_limits_on_rooms_people_and_names(monkeypatch):
         with pytest.raises(CardkitError, match=cause):
             arrive(ana.code, name)
     for _ in range(limits.NEW_ROOMS.tries - 1):
-        doors.open_room(ana.store, ana.visitor, eins())
+        joining.open_room(ana.store, ana.visitor, eins())
     with pytest.raises(CardkitError, match="too many new rooms"):
-        doors.open_room(ana.store, ana.visitor, eins())
+        joining.open_room(ana.store, ana.visitor, eins())
 
 
 def test_on_a_full_server_spare_rooms_make_way_and_used_ones_stay(monkeypatch, later):
     monkeypatch.setattr(limits, "ROOMS", 6)
     ana, _ = played = gather(cardkit.new_game("eins", seed=1))
     play_until(played)
-    waiting = [doors.open_room(ana.store, Visitor("Cy"), eins()) for _ in range(2)]
+    waiting = [joining.open_room(ana.store, Visitor("Cy"), eins()) for _ in range(2)]
     for window in "aaaaaaa":
-        doors.open_room(ana.store, Visitor(window), eins())
+        joining.open_room(ana.store, Visitor(window), eins())
     assert [room.follow() for room in waiting] == [False, False]
     for newcomer in "bcd":
-        doors.open_room(ana.store, Visitor(newcomer), eins())
+        joining.open_room(ana.store, Visitor(newcomer), eins())
     with pytest.raises(CardkitError, match="server is full"):
-        doors.open_room(ana.store, Visitor("e"), eins())
+        joining.open_room(ana.store, Visitor("e"), eins())
     later(60 * limits.SPARE_ROOM_MINUTES + 1)
     for newcomer in "efghi":
-        doors.open_room(ana.store, Visitor(newcomer), eins())
+        joining.open_room(ana.store, Visitor(newcomer), eins())
     assert arrive(ana.code, "Ana", join=False).game.is_over
 
 
@@ -290,7 +290,7 @@ def test_an_old_room_expires_with_all_that_it_held(later, data_folder):
 def test_a_version_1_database_opens_whole(data_folder):
     data_folder.mkdir()
     shutil.copy(Path(__file__).parent / "samples" / "rooms-v1.sqlite3", data_folder / FILE)
-    (code,) = doors.rooms_of(Store(), Visitor("device of Ana"))
+    (code,) = joining.rooms_of(Store(), Visitor("device of Ana"))
     ana, bo = rooms = [arrive(code, name, join=False) for name in ("Ana", "Bo")]
     first = Host(ana).game(Host(ana).ended()[0])
     assert [str(played.move) for played in first.history[:2]] == ["play +7S", "play +2S"]

@@ -13,7 +13,7 @@ import cardkit
 from cardkit.core.box import BOXES
 from cardkit.core.saving import to_bytes
 from cardkit.rooms.visitor import Visitor
-from cardkit.ui import shelf
+from cardkit.ui import autosave
 
 EINS = {"hands": [["+7S", "+3H", "-0H"], ["-2S", "+9C"]], "top": "+7D", "stock": ["+1C", "+2C"]}
 CQNS = {"table": {"1,0": 3}, "hands": [[2, 5], [1, 4]], "decks": [[], []]}
@@ -249,36 +249,39 @@ def test_games_that_were_left_can_be_taken_up_again(monkeypatch):
     assert reloaded.game.log == logs[0]
 
 
-def test_the_shelf_drops_old_games():
-    kept, games = shelf.Shelf(), [cardkit.new_game("eins", seed=seed) for seed in range(3)]
+def test_autosave_drops_old_games():
+    kept, games = autosave.Autosave(), [cardkit.new_game("eins", seed=seed) for seed in range(3)]
     kept.keep(games[0])
-    os.utime(next(shelf.folder().iterdir()), (0, 0))
+    os.utime(next(autosave.folder().iterdir()), (0, 0))
     kept.keep(games[1])
     kept.keep(games[2])
-    assert [game.seed for game in shelf.Shelf().fetch(kept.tickets(games), ())] == [1, 2]
+    assert [game.seed for game in autosave.Autosave().fetch(kept.tickets(games), ())] == [1, 2]
 
 
 @pytest.mark.parametrize(
     "windows", [[("there", "one")], [("there", "one"), ("there", "two")], [("here", "one")]]
 )
 def test_many_games_push_out_only_their_owners(windows, monkeypatch):
-    monkeypatch.setattr(shelf, "KEEP_GAMES", 8)
-    mine, games = shelf.Shelf(Visitor("me", "here")), [cardkit.new_game("eins") for _ in range(3)]
+    monkeypatch.setattr(autosave, "KEEP_GAMES", 8)
+    mine, games = (
+        autosave.Autosave(Visitor("me", "here")),
+        [cardkit.new_game("eins") for _ in range(3)],
+    )
     for game in games:
         mine.keep(game)
     for address, device in windows * 10:
-        shelf.Shelf(Visitor(device, address)).keep(cardkit.new_game("eins"))
+        autosave.Autosave(Visitor(device, address)).keep(cardkit.new_game("eins"))
     assert len(mine.fetch(mine.tickets(games), ())) == 3
-    assert len(list(shelf.folder().iterdir())) == 8
+    assert len(list(autosave.folder().iterdir())) == 8
 
 
 def test_one_bad_file_hides_no_other_and_is_not_forgotten(monkeypatch):
     monkeypatch.setenv("VOILA_KERNEL_ID", "1")
-    shelf.folder().mkdir(parents=True)
+    autosave.folder().mkdir(parents=True)
     twins = record(cardkit.new_game("eins")) | {"names": ["Player 2", "Player 2"]}
     files = {"a" * 32: "{", "b" * 32: json.dumps(twins)}
     for ticket, data in files.items():
-        (shelf.folder() / f"{ticket}.json").write_text(data)
+        (autosave.folder() / f"{ticket}.json").write_text(data)
     table = cardkit.lobby()
     memo = json.loads(do(table, "hello", tab={"tickets": list(files), "playing": True})["memo"])
     assert "could not be opened" in text(table) and "Back to Eins" in text(table)

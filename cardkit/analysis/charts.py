@@ -49,9 +49,9 @@ def _bars(found: Sequence[Estimate], scale: float = 1) -> tuple[np.ndarray, np.n
 
 def seats(reports: dict[str, Report]) -> Drawing:
     figure, axes = _axes("Win share by seat, with 95% intervals")
-    players, drawn = next(iter(reports.values()))._trial.players, []
+    players, drawn = next(iter(reports.values())).trial.players, []
     for index, report in enumerate(reports.values()):
-        value, error = _bars([report._estimates[f"win_share_{s}"] for s in range(players)])
+        value, error = _bars([report.estimates[f"win_share_{s}"] for s in range(players)])
         at = np.arange(1, players + 1) + (index - (len(reports) - 1) / 2) * 0.12
         style = {"fmt": MARKERS[index], "color": SEAT_COLOURS[index - 5], "capsize": 4}
         drawn.append(axes.errorbar(at, value, error, **style))  # type: ignore[arg-type]
@@ -70,7 +70,7 @@ def lengths(reports: dict[str, Report]) -> Drawing:
     width = 1 + (high - low) // 30
     bins, drawn = np.arange(low, high + width + 1, width) - 0.5, []
     for index, report in enumerate(reports.values()):
-        colour, mean = SEAT_COLOURS[index - 5], report._estimates["turns"]
+        colour, mean = SEAT_COLOURS[index - 5], report.estimates["turns"]
         counts, line = np.histogram(turns[index], bins)[0], ["-", "--", ":"][index % 3]
         drawn.append(axes.stairs(counts, bins, color=colour, linestyle=line, linewidth=1.6))
         if np.isfinite(mean.low):
@@ -97,12 +97,12 @@ def _ladder(title: str, rows: dict[str, Estimate], line: float | None, percent: 
 
 def of_results(results: Results) -> dict[str, Drawing]:
     """Each chart, by its description."""
-    reports = dict(list(results._reports.items())[:MOST_SETS])
+    reports = dict(list(results.by_name.items())[:MOST_SETS])
     charts = {"Win share by seat": seats(reports), "Length of the games": lengths(reports)}
     if isinstance(results, Sweep):
-        metric = results.confirmation._metrics[results._metric]
-        rows = {n: results.reports[n]._estimates[metric.name] for n in results.summary.index[:20]}
-        target = None if isinstance(results._target, str) else results._target
+        metric = results.confirmation.metrics[results.goal]
+        rows = {n: results.reports[n].estimates[metric.name] for n in results.summary.index[:20]}
+        target = None if isinstance(results.target, str) else results.target
         title = f"{metric.label}{' (%)' * metric.share}, best first"
         return {title: _ladder(title, rows, target, metric.share), **charts}
     if isinstance(results, Comparison):
@@ -110,8 +110,8 @@ def of_results(results: Results) -> dict[str, Drawing]:
         for name, _ in others:
             table, rows = results.summary.loc[name], {}
             for key, (old, _, *change, _) in zip(table.index, table.to_numpy(), strict=True):
-                if old > 0 and not base._metrics[key].share:
-                    rows[base._metrics[key].label] = Estimate(*(part / old for part in change))
+                if old > 0 and not base.metrics[key].share:
+                    rows[base.metrics[key].label] = Estimate(*(part / old for part in change))
             if rows:
                 title = f"What “{name[:24]}” changes (%)"
                 charts[title] = _ladder(title, rows, 0, percent=True)
@@ -123,15 +123,15 @@ def chances(game: Game, playouts: int) -> tuple[dict[int, list[Estimate]], int]:
 
     All hands are known, and the rest is dealt at random. If it is stopped, it gives what it has.
     """
-    line, rng, done = game._history.line, Random(f"{game.seed}/chances"), 0
+    line, rng, done = game.tree.line, Random(f"{game.seed}/chances"), 0
     states = {
-        at: line[at].state
+        at: line[at].engine
         for at in (round(n * (len(line) - 1) / MOMENTS) for n in range(MOMENTS + 1))
     }
     wins = np.zeros((len(states), game.players))
     try:
         while done < playouts:
-            wins += [_shares(game._box, state, rng) for state in states.values()]
+            wins += [_shares(game.box, state, rng) for state in states.values()]
             done += 1
     except Stopped:
         if not done:
@@ -154,7 +154,7 @@ def _shares(box: Box, state: State[Any, Any], rng: Random) -> list[float]:
 
 def draw_chances(game: Game, playouts: int | None = None) -> Figure:
     """Each player's winning chances through a game, with 95% bands, if greedy bots took over."""
-    box = checked_game(game)._box
+    box = checked_game(game).box
     if not box.search_iterations:
         raise cannot_search(box)
     playouts = box.search_iterations // 2 if playouts is None else playouts

@@ -92,10 +92,10 @@ def _check_game(trial: Trial, seed: int) -> int:
         made.clear()
         for seat, move in again:
             _check_moment(game, Random(len(made)))
-            before = Counter(game._state.census())
+            before = Counter(game.engine.census())
             made.append((seat, move))
             game.play(move, seat)
-            _expect(Counter(game._state.census()) == before, "A card was lost or doubled.")
+            _expect(Counter(game.engine.census()) == before, "A card was lost or doubled.")
             seen = _everything(game)
             game.undo()
             game.play(move, seat)
@@ -119,9 +119,9 @@ def _check_moment(game: Game, rng: Random) -> None:
         why = game.why_not(move)
         _expect(not why, f"The move '{move}' is listed as legal, but refused: {why}")
         _expect(pickle.loads(pickle.dumps(move)) == move, f"'{move}' changes when it is pickled.")
-    if game._box.search_iterations:
+    if game.box.search_iterations:
         view = game.view(game.current_player)
-        other = game._box.engine.imagine(view, {view.seat: view.hand}, rng)
+        other = game.box.engine.imagine(view, {view.seat: view.hand}, rng)
         _expect(
             set(other.legal_moves(view.seat)) == set(legal),
             "The legal moves depend on cards that the player cannot see.",

@@ -35,25 +35,23 @@ def span(found: Estimate, metric: Metric, change: bool = False) -> str:
 
 
 def _who(report: "Report", games: str) -> str:
-    trial = report._trial
+    trial = report.trial
     bots = [bot._name for bot in trial.bots]
     players = f"{len(bots)} {bots[0]} bots" if len(set(bots)) == 1 else f"{listed(bots)} bots"
     played = len(report.games)
     text = f"{trial.box.title}, played by {players}: {played:,} {games}, seed {report.seed}."
-    if played < report._asked:
-        text += (
-            f" The run was stopped early, short of {report._asked:,}. {report._failure}".rstrip()
-        )
+    if played < report.asked:
+        text += f" The run was stopped early, short of {report.asked:,}. {report.failure}".rstrip()
     return f"{text} People may play differently. {trial.box.caveat}".strip()
 
 
 def changes(report: "Report") -> str:
-    rules = report._trial.rules
+    rules = report.trial.rules
     return changes_of(rules) or "the usual rules"
 
 
 def _seats(report: "Report") -> str:
-    found, metrics = report._estimates, report._metrics
+    found, metrics = report.estimates, report.metrics
     gap = found["seat_gap"]
     if not isfinite(gap.estimate):
         return "No game finished, so nothing can be said about the seats."
@@ -62,37 +60,37 @@ def _seats(report: "Report") -> str:
             "There is no clear difference between the seats: the gap between the best and the "
             f"worst is {100 * gap.high:.1f} points at most."
         )
-    seats = sorted(range(report._trial.players), key=lambda seat: found[f"win_share_{seat}"])
+    seats = sorted(range(report.trial.players), key=lambda seat: found[f"win_share_{seat}"])
     worst, best = (
         f"seat {seat + 1} wins {span(found[f'win_share_{seat}'], metrics['seat_gap'])}"
         for seat in (seats[0], seats[-1])
     )
-    same_bots = len({bot._name for bot in report._trial.bots}) == 1
+    same_bots = len({bot._name for bot in report.trial.bots}) == 1
     verdict = "The seats are not fair" if same_bots else "The seats, with their bots, differ"
     return f"{verdict}: {best}, and {worst}."
 
 
 def of_report(report: "Report") -> list[str]:
     def said(name: str) -> str:
-        return span(report._estimates[name], report._metrics[name])
+        return span(report.estimates[name], report.metrics[name])
 
     found = [
         f"{_who(report, 'games' if len(report.games) > 1 else 'game')} It used {changes(report)}. "
         "Brackets hold 95% intervals.",
-        *report._trial.rules.warnings(),
+        *report.trial.rules.warnings(),
         _seats(report),
         f"A game takes {said('turns')} turns, with {said('choices')} choices at a decision. "
         f"{said('forced')} of decisions are forced.",
     ]
     endings = {"tied": "are tied", "blocked": "end blocked", "cut_off": "hit the move limit"}
-    if odd := [f"{said(n)} {verb}" for n, verb in endings.items() if report._estimates[n].estimate]:
+    if odd := [f"{said(n)} {verb}" for n, verb in endings.items() if report.estimates[n].estimate]:
         found.append(f"Of the games, {listed(odd)}.")
-    if isfinite(report._estimates["comeback"].estimate):
+    if isfinite(report.estimates["comeback"].estimate):
         found.append(f"{said('comeback')} of winners were behind halfway through.")
-    if skill := report._trial.skill:
-        even = 1 / report._trial.players
+    if skill := report.trial.skill:
+        even = 1 / report.trial.players
         pays = (
-            "Skill pays" if report._estimates["skill"].low > even else "Skill does not clearly pay"
+            "Skill pays" if report.estimates["skill"].low > even else "Skill does not clearly pay"
         )
         found.append(
             f"{pays}: one {skill[0]._name} bot among {skill[1]._name} bots wins {said('skill')}, "
@@ -105,7 +103,7 @@ def of_comparison(comparison: "Comparison") -> list[str]:
     (base_name, base), *others = comparison.reports.items()
     found = []
     for name, report in others:
-        found += report._trial.rules.warnings()
+        found += report.trial.rules.warnings()
         rows = comparison.summary.loc[name]
         clear = [str(metric) for metric in rows.index[rows["clear"]] if metric != "moves"]
         clear = clear or [str(metric) for metric in rows.index[rows["clear"]]]
@@ -118,7 +116,7 @@ def of_comparison(comparison: "Comparison") -> list[str]:
         among = ", among them:" if len(told) < count else ":"
         found.append(f"{lead} clearly changes {counted(int(count), 'measure')}{among}")
         for key in told:
-            metric, (old, new, *change, _) = base._metrics[key], rows.loc[key].to_numpy()
+            metric, (old, new, *change, _) = base.metrics[key], rows.loc[key].to_numpy()
             found.append(
                 f"{metric.label}: from {number(old, metric)} to {number(new, metric)}, a change "
                 f"of {span(Estimate(*change), metric, change=True)}."
@@ -128,17 +126,17 @@ def of_comparison(comparison: "Comparison") -> list[str]:
     return [
         *found,
         f"{_who(base, 'deals under each rule set')} Brackets hold intervals that are 95% sure all "
-        f"together, over {counted(comparison._tests, 'comparison')}.",
+        f"together, over {counted(comparison.tests, 'comparison')}.",
     ]
 
 
 def of_sweep(sweep: "Sweep") -> list[str]:
     best, *rest = sweep.summary.index
     report = sweep.reports[best]
-    metric = report._metrics[sweep._metric]
+    metric = report.metrics[sweep.goal]
     aims = {"min": "as low as can be", "max": "as high as can be"}
-    aim = aims.get(str(sweep._target), f"near {sweep._target}")
-    first, again = (run._estimates[metric.name] for run in (report, sweep.confirmation))
+    aim = aims.get(str(sweep.target), f"near {sweep.target}")
+    first, again = (run.estimates[metric.name] for run in (report, sweep.confirmation))
     found = [
         f"{_who(report, 'deals under each setting')} The goal: {metric.label.lower()} {aim}.",
         f"Of {counted(len(sweep.reports), 'setting')}, the best was {best}: {span(first, metric)}.",
@@ -146,8 +144,8 @@ def of_sweep(sweep: "Sweep") -> list[str]:
         "for being good.",
     ]
     if rest:
-        second = sweep.reports[rest[0]]._estimates[metric.name]
+        second = sweep.reports[rest[0]].estimates[metric.name]
         close = second.low <= again.high and again.low <= second.high
         verdict = ", so there is no clear difference between the two" if close else ""
         found.append(f"Next came {rest[0]}: {span(second, metric)}{verdict}.")
-    return found + [f"Left out, {name}: {why}" for name, why in sweep._refused.items()]
+    return found + [f"Left out, {name}: {why}" for name, why in sweep.refused.items()]

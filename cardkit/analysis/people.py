@@ -40,12 +40,12 @@ class Played(Report):
         trial = replace(trial, metrics={"minutes": minutes, "stars": stars}, skill=None)
         rows = array("d", [value for game in games for value in _row(game)])
         super().__init__(trial, 0, range(len(games)), rows, len(games))
-        self._games = games
+        self.records = games
         self.games["seed"] = [game.seed for game in games]
         self.findings = _of_people(self)
 
     def replay(self, row: int) -> Game:
-        return self._games[whole_number(row, "The row", 0, len(self._games) - 1)].copy()
+        return self.records[whole_number(row, "The row", 0, len(self.records) - 1)].copy()
 
 
 class Review(Results):
@@ -53,11 +53,11 @@ class Review(Results):
 
     def __init__(self, people: Played, bots: Report) -> None:
         self.people, self.bots = people, bots
-        self._reports = {"people": people, "bots": bots}
-        self.summary = pd.concat({n: r.summary for n, r in self._reports.items()}, names=["who"])
+        self.by_name = {"people": people, "bots": bots}
+        self.summary = pd.concat({n: r.summary for n, r in self.by_name.items()}, names=["who"])
         written = [
             (row, move, text)
-            for row, game in enumerate(people._games)
+            for row, game in enumerate(people.records)
             for move, text in _notes(game)
         ]
         self.notes = pd.DataFrame(written, columns=["game", "move", "text"]).astype(
@@ -84,27 +84,27 @@ def review(
             )
     options = {**dict(first.rules), "variants": first.rules.variants}
     theirs = playtest(first.name, first.players, games, bots=bots, **run, **options)
-    return Review(Played(theirs._trial, played), theirs)
+    return Review(Played(theirs.trial, played), theirs)
 
 
 def _kind(game: Game) -> str:
-    return f"{game._box.title} for {game.players} ({changes_of(game.rules) or 'usual rules'})"
+    return f"{game.box.title} for {game.players} ({changes_of(game.rules) or 'usual rules'})"
 
 
 def _row(game: Game) -> list[float]:
     counts, looks, next_look = [], [], game.players
-    for before, step in pairwise(game._history.line):
-        counts.append(len(before.state.legal_moves(step.seat)))
-        if step.state.turns >= next_look:
+    for before, step in pairwise(game.tree.line):
+        counts.append(len(before.engine.legal_moves(step.seat)))
+        if step.engine.turns >= next_look:
             next_look += game.players
-            looks.append(step.state.standings())
+            looks.append(step.engine.standings())
     own = (nan if value is None else value for value in (minutes(game), stars(game)))
-    state = game._state
-    return [*row_of(state, len(counts), counts, looks), *game._box.tally(state).values(), *own]
+    state = game.engine
+    return [*row_of(state, len(counts), counts, looks), *game.box.tally(state).values(), *own]
 
 
 def _notes(game: Game) -> list[tuple[int | None, str]]:
-    notes = [(number, step.note) for number, step in enumerate(game._history.line) if step.note]
+    notes = [(number, step.note) for number, step in enumerate(game.tree.line) if step.note]
     return [*notes, *((None, rating["comment"]) for rating in game.ratings if rating["comment"])]
 
 
@@ -117,12 +117,12 @@ def _said(found: Estimate, metric: Metric) -> str:
 def _when_finished(report: Report, name: str) -> Estimate:
     """A game that was stopped says nothing of how long a game is."""
     finished = report.games[report.games["outcome"] != "cut_off"]
-    return estimate(ratio_of(finished, report._metrics[name]))
+    return estimate(ratio_of(finished, report.metrics[name]))
 
 
 def _lengths(people: Report, bots: Report) -> str:
-    theirs, ours = _when_finished(people, "turns"), bots._estimates["turns"]
-    turns = bots._metrics["turns"]
+    theirs, ours = _when_finished(people, "turns"), bots.estimates["turns"]
+    turns = bots.metrics["turns"]
     if not isfinite(theirs.estimate):
         return f"The bots' games took {_said(ours, turns)} turns. Finish a game to compare yours."
     alike = isfinite(theirs.low) and theirs.low <= ours.high and ours.low <= theirs.high
@@ -133,7 +133,7 @@ def _lengths(people: Report, bots: Report) -> str:
 
 
 def _of_people(report: Played) -> list[str]:
-    games = report._games
+    games = report.records
     found = [f"People played {counted(len(games), 'game')} of {_kind(games[0])}. "
              "Brackets hold 95% intervals: wide for a few games, and none for one."]  # fmt: skip
     if unfinished := sum(not game.is_over for game in games):
@@ -142,8 +142,8 @@ def _of_people(report: Played) -> list[str]:
             "turns and minutes so far. They are left out of win shares, and of the lengths here."
         )
     if isfinite((taken := _when_finished(report, "minutes")).estimate):
-        found.append(f"A game took {_said(taken, report._metrics['minutes'])} minutes.")
+        found.append(f"A game took {_said(taken, report.metrics['minutes'])} minutes.")
     if ratings := sum(len(game.ratings) for game in games):
-        mean = _said(report._estimates["stars"], report._metrics["stars"])
+        mean = _said(report.estimates["stars"], report.metrics["stars"])
         found.append(f"From {counted(ratings, 'rating')}: {mean} stars of 5.")
     return found

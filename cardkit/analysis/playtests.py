@@ -42,7 +42,7 @@ def make_trial(
     if taken := options.keys() & {"position", "names", "seed"}:
         raise CardkitError(f"A rule set cannot have {taken.pop()}: a playtest deals its own games.")
     sample = new_game(game, players, seed=0, **options)
-    box = sample._box
+    box = sample.box
     if not isinstance(metrics, Mapping):
         listed = metrics if isinstance(metrics, Sequence) else [metrics]
         metrics = {getattr(f, "__name__", "metric"): f for f in listed}

@@ -23,23 +23,23 @@ class Results:
 
     summary: pd.DataFrame
     findings: list[str]
-    _reports: dict[str, "Report"]
+    by_name: dict[str, "Report"]
 
     def to_csv(self, path: FilePath) -> None:
         """Write the summary."""
-        write_file(path, self._csv())
+        write_file(path, self.csv_bytes())
 
     def to_html(self, path: FilePath) -> None:
         """Write the findings, charts and tables as one page that needs no other file."""
-        from cardkit.ui.lab import report_page
+        from cardkit.analysis.pages import report_page
 
         write_file(path, report_page(self))
 
-    def _csv(self, games: bool = False) -> bytes:
+    def csv_bytes(self, games: bool = False) -> bytes:
         table = self.summary
         if games:
             table = pd.concat(
-                {n: r.games for n, r in self._reports.items()}, names=["rules", "game"]
+                {n: r.games for n, r in self.by_name.items()}, names=["rules", "game"]
             )
         table = table.reset_index().rename(columns=as_cell)
         for name in table.select_dtypes(exclude="number"):
@@ -50,7 +50,7 @@ class Results:
         return "\n".join(self.findings)
 
     def _repr_html_(self) -> str:
-        from cardkit.ui.lab import report_picture
+        from cardkit.analysis.pages import report_picture
 
         return report_picture(self)
 
@@ -72,23 +72,23 @@ class Report(Results):
         asked: int,
         failure: str = "",
     ) -> None:
-        self._trial, self._asked, self._failure, self.seed = trial, asked, failure, seed
+        self.trial, self.asked, self.failure, self.seed = trial, asked, failure, seed
         self.games = games_table(trial, seeds, rows)
         metrics = metrics_of(trial)
-        self._estimates = {m.name: estimates.estimate(ratio_of(self.games, m)) for m in metrics}
+        self.estimates = {m.name: estimates.estimate(ratio_of(self.games, m)) for m in metrics}
         seats = [ratio_of(self.games, metric) for metric in metrics[: trial.players]]
-        self._estimates[SEAT_GAP.name] = estimates.widest_gap(seats)
+        self.estimates[SEAT_GAP.name] = estimates.widest_gap(seats)
         metrics.insert(trial.players, SEAT_GAP)
-        self._metrics = {metric.name: metric for metric in metrics}
+        self.metrics = {metric.name: metric for metric in metrics}
         self.summary = pd.DataFrame(
-            [(*self._estimates[metric.name], metric.definition) for metric in metrics],
-            index=pd.Index(list(self._metrics), name="metric"),
+            [(*self.estimates[metric.name], metric.definition) for metric in metrics],
+            index=pd.Index(list(self.metrics), name="metric"),
             columns=[*Estimate._fields, "definition"],
         )
         self.findings = findings.of_report(self)
 
     @property
-    def _reports(self) -> dict[str, "Report"]:  # type: ignore[override]
+    def by_name(self) -> dict[str, "Report"]:  # type: ignore[override]
         return {"": self}
 
     @cached_property
@@ -107,22 +107,22 @@ class Report(Results):
     def replay(self, row: int) -> Game:
         """The game in this row of `games`, played again."""
         row = whole_number(row, "The row", 0, len(self.games) - 1)
-        return self._trial.replay(int(self.games["seed"].iloc[row]))
+        return self.trial.replay(int(self.games["seed"].iloc[row]))
 
 
 class Comparison(Results):
     """`reports` has one for each rule set. `summary` has each later set less the first."""
 
     def __init__(self, reports: dict[str, Report]) -> None:
-        self.reports = self._reports = reports
+        self.reports = self.by_name = reports
         (_, base), *others = reports.items()
-        metrics = [metric for metric in base._metrics.values() if metric is not SEAT_GAP]
-        self._tests = len(metrics) * len(others)
+        metrics = [metric for metric in base.metrics.values() if metric is not SEAT_GAP]
+        self.tests = len(metrics) * len(others)
         rows = {}
         for name, report in others:
-            for metric in (m for m in metrics if m.name in report._metrics):
+            for metric in (m for m in metrics if m.name in report.metrics):
                 new, old = ratio_of(report.games, metric), ratio_of(base.games, metric)
-                change = estimates.difference(new, old, estimates.ALPHA / self._tests)
+                change = estimates.difference(new, old, estimates.ALPHA / self.tests)
                 clear = change.low > 0 or change.high < 0
                 rows[name, metric.name] = (old.value(), new.value(), *change, clear)
         self.summary = pd.DataFrame(
@@ -146,19 +146,19 @@ class Sweep(Results):
         confirm: Callable[[str], Report],
     ) -> None:
         def miss(name: str) -> float:
-            value = reports[name]._estimates[metric].estimate
+            value = reports[name].estimates[metric].estimate
             if isinstance(target, str):
                 return inf if isnan(value) else value if target == "min" else -value
             return inf if isnan(value) else abs(value - target)
 
         ranked = sorted(reports, key=miss)
-        self._metric, self._target, self._refused = metric, target, refused
+        self.goal, self.target, self.refused = metric, target, refused
         self.reports = reports
         self.best = settings[ranked[0]]
         self.confirmation = confirm(ranked[0])
-        self._reports = {ranked[0]: self.confirmation}
+        self.by_name = {ranked[0]: self.confirmation}
         self.summary = pd.DataFrame(
-            [(rank, *reports[name]._estimates[metric]) for rank, name in enumerate(ranked, 1)],
+            [(rank, *reports[name].estimates[metric]) for rank, name in enumerate(ranked, 1)],
             index=pd.Index(ranked, name="rules"),
             columns=["rank", *Estimate._fields],
         )
@@ -169,5 +169,5 @@ class Sweep(Results):
         """For each number of players, every setting against the first, paired."""
         tables: dict[int, dict[str, Report]] = {}
         for name, report in self.reports.items():
-            tables.setdefault(report._trial.players, {})[name] = report
+            tables.setdefault(report.trial.players, {})[name] = report
         return {players: Comparison(same) for players, same in tables.items() if len(same) > 1}

@@ -62,8 +62,8 @@ class Trial:
     def game_of(self, seed: int, made: Made) -> Game:
         game = set_up(self.box, self.rules, self.players, seed, None, None)
         for seat, move in made:
-            game._play(move, seat)
-        game._seats = [bot._name for bot in self.bots]
+            game.advance(move, seat)
+        game.seats = [bot._name for bot in self.bots]
         return game
 
 
@@ -194,5 +194,5 @@ def _measured(name: str, metric: Callable[[Game], float | None], game: Game) -> 
         return nan if value is None else float(value)
     except Exception as error:
         raise CardkitError(
-            f"{game._box.title}, seed {game.seed}: the metric {name} raised {_described(error)}"
+            f"{game.box.title}, seed {game.seed}: the metric {name} raised {_described(error)}"
         ) from error

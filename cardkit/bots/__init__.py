@@ -64,7 +64,7 @@ def per_seat(players: object, seats: int) -> list[Any]:
 
 def luck(game: Game, seat: int) -> Random:
     """The same for the same seed and move number, and apart from the deal's own stream."""
-    return Random(f"{game.seed}/bot {seat}/{game._history.at}")
+    return Random(f"{game.seed}/bot {seat}/{game.tree.at}")
 
 
 def bot_move(game: Game, bot: Bot, seat: int) -> Any:
@@ -78,7 +78,7 @@ def thinking() -> AbstractContextManager[None]:
 
 def hint(game: Game, bot: str | Bot = "greedy", seat: int | None = None) -> Hint:
     """What a bot would play in this seat, and why."""
-    seat, player = checked_game(game)._seat(seat), find_bot(bot, game._box)
+    seat, player = checked_game(game).checked_seat(seat), find_bot(bot, game.box)
     if seat not in game.to_move:
         why = "The game is over" if game.is_over else f"It is not {game.names[seat]}'s turn"
         raise CardkitError(f"{why}, so there is no move to suggest.")
@@ -87,10 +87,10 @@ def hint(game: Game, bot: str | Bot = "greedy", seat: int | None = None) -> Hint
 
 def play_out(game: Game, bots: str | Bot | Sequence[str | Bot] = "greedy") -> Game:
     """Let bots play `game` to its end, and return it."""
-    players = [find_bot(bot, game._box) for bot in per_seat(bots, checked_game(game).players)]
+    players = [find_bot(bot, game.box) for bot in per_seat(bots, checked_game(game).players)]
     try:
         while (seat := game.current_player) is not None:
-            game._play(bot_move(game, players[seat], seat), seat)
+            game.advance(bot_move(game, players[seat], seat), seat)
     finally:
-        game._changed()
+        game.notify()
     return game

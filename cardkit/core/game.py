@@ -51,9 +51,9 @@ class Game:
         position: dict[str, Any] | None,
         script: Script = (),
     ) -> None:
-        self._box, self._position = box, position
+        self.box, self.position = box, position
         self._names = tuple(f"Player {seat + 1}" for seat in range(players))
-        self._seats: list[str] | None = None
+        self.seats: list[str] | None = None
         self._ratings: dict[int | None, record.Rating] = {}
         self._watchers: list[WeakMethod[Callable[[], None]]] = []
         state = box.engine(rules, players, Chance(seed, script))
@@ -61,28 +61,28 @@ class Game:
             state.deal()
         else:
             state.arrange(position)
-        self._history = History(Step(state, state.chance.outcomes))
+        self.tree = History(Step(state, state.chance.outcomes))
 
     @property
-    def _state(self) -> State[Any, Any]:
-        return self._history.now.state
+    def engine(self) -> State[Any, Any]:
+        return self.tree.now.engine
 
     @property
     def name(self) -> str:
-        return self._box.name
+        return self.box.name
 
     @property
     def rules(self) -> Any:
         """The options in force, as attributes."""
-        return self._state.rules
+        return self.engine.rules
 
     @property
     def players(self) -> int:
-        return self._state.players
+        return self.engine.players
 
     @property
     def seed(self) -> int:
-        return self._state.chance.seed
+        return self.engine.chance.seed
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -92,40 +92,40 @@ class Game:
     @names.setter
     def names(self, names: Sequence[str]) -> None:
         self._names = checked_names(names, self.players)
-        self._changed()
+        self.notify()
 
     @property
     def to_move(self) -> list[int]:
         """The seats that are waited for."""
-        return list(self._state.to_move())
+        return list(self.engine.to_move())
 
     @property
     def current_player(self) -> int | None:
         """The first seat that is waited for; None once the game is over."""
-        return next(iter(self._state.to_move()), None)
+        return next(iter(self.engine.to_move()), None)
 
     @property
     def is_over(self) -> bool:
-        return self._state.outcome is not None
+        return self.engine.outcome is not None
 
     @property
     def outcome(self) -> str | None:
         """How it ended: "won", "tied" or "blocked". None while the game is on."""
-        return self._state.outcome
+        return self.engine.outcome
 
     @property
     def winners(self) -> list[int]:
-        return list(self._state.winners)
+        return list(self.engine.winners)
 
     @property
     def scores(self) -> list[int]:
         """Points by seat. In a game without points, 1 for a winner and 0 for the others."""
-        return self._state.scores()
+        return self.engine.scores()
 
     @property
     def turns(self) -> int:
         """How many turns have been finished, by all players together."""
-        return self._state.turns
+        return self.engine.turns
 
     @property
     def warnings(self) -> list[str]:
@@ -134,77 +134,75 @@ class Game:
 
     def view(self, seat: int | None = None) -> Any:
         """What `seat` may know; with no seat, what everybody knows."""
-        return self._state.view(None if seat is None else self._seat(seat))
+        return self.engine.view(None if seat is None else self.checked_seat(seat))
 
     def legal_moves(self, seat: int | None = None) -> list[Any]:
-        seat = self._seat(seat)
-        return [] if self.is_over else self._state.legal_moves(seat)
+        seat = self.checked_seat(seat)
+        return [] if self.is_over else self.engine.legal_moves(seat)
 
     def why_not(self, move: object, seat: int | None = None) -> str | None:
         """None if the move may be played, or else the reason and the rule."""
         try:
-            self._checked(move, self._seat(seat))
+            self.checked_move(move, self.checked_seat(seat))
         except IllegalMove as refusal:
             return str(refusal)
         return None
 
     def play(self, move: object, seat: int | None = None) -> None:
         """Make a move, given as a move or its notation. After `go_to`, this starts a branch."""
-        self._play(move, self._seat(seat))
-        self._changed()
+        self.advance(move, self.checked_seat(seat))
+        self.notify()
 
     def undo(self) -> None:
         """Take back the move that led here. It leaves the record, with all that followed it."""
-        if not self._history.at:
+        if not self.tree.at:
             raise CardkitError("There is no move to undo.")
-        self._history.take_back()
-        self._changed()
+        self.tree.take_back()
+        self.notify()
 
     @property
     def history(self) -> list[Played]:
         """The moves from the deal to here. Unlike the log, it holds secret moves too."""
-        steps = self._history.line[1 : self._history.at + 1]
+        steps = self.tree.line[1 : self.tree.at + 1]
         return [Played(step.seat, step.move, step.note, step.seconds) for step in steps]
 
     @property
     def log(self) -> list[str]:
         """A sentence that everybody may read for each move from the deal to here."""
-        return [
-            self._sentence(*pair) for pair in pairwise(self._history.line[: self._history.at + 1])
-        ]
+        return [self.sentence(*pair) for pair in pairwise(self.tree.line[: self.tree.at + 1])]
 
     def go_to(self, move: int) -> None:
         """Show the game after so many moves, keeping the later ones. -1 is the end."""
-        length = len(self._history.line)
-        self._history.at = whole_number(move, "The move number", -length, length - 1) % length
-        self._changed()
+        length = len(self.tree.line)
+        self.tree.at = whole_number(move, "The move number", -length, length - 1) % length
+        self.notify()
 
     @property
     def branches(self) -> list[Branch]:
         """The lines that were played and left."""
-        return [Branch(f.after, [step.move for step in f.steps]) for f in self._history.forks()]
+        return [Branch(f.after, [step.move for step in f.steps]) for f in self.tree.forks()]
 
     def follow(self, branch: int) -> None:
         """Go to the end of `branches[branch]`. The line that is left becomes a branch."""
         if not (count := len(self.branches)):
             raise CardkitError("This game has no branches.")
-        self._history.follow(whole_number(branch, "The branch", 0, count - 1))
-        self._changed()
+        self.tree.follow(whole_number(branch, "The branch", 0, count - 1))
+        self.notify()
 
     def note(self, text: str) -> None:
         """Write a note on the move that led here, or on the deal. Empty text removes it."""
-        self._write_note(self._history.now, text)
-        self._changed()
+        self.write_note(self.tree.now, text)
+        self.notify()
 
     def rate(self, stars: int, comment: str = "", seat: int | None = None) -> None:
         """Rate the game from 1 to 5, for one seat or for the whole table."""
-        seat = None if seat is None else self._seat(seat)
+        seat = None if seat is None else self.checked_seat(seat)
         self._ratings[seat] = record.Rating(
             seat=seat,
             stars=whole_number(stars, "A rating", 1, 5),
             comment=short_text(comment, "A comment", record.MAX_NOTE),
         )
-        self._changed()
+        self.notify()
 
     @property
     def ratings(self) -> list[dict[str, Any]]:
@@ -213,7 +211,7 @@ class Game:
     def copy(self) -> "Game":
         twin = object.__new__(Game)
         twin.__dict__.update(self.__dict__)
-        twin._history, twin._ratings, twin._watchers = self._history.copy(), copy(self._ratings), []
+        twin.tree, twin._ratings, twin._watchers = self.tree.copy(), copy(self._ratings), []
         return twin
 
     def save(self, path: record.FilePath) -> None:
@@ -231,23 +229,23 @@ class Game:
 
     def __repr__(self) -> str:
         now = self.outcome or f"{listed(self.names[seat] for seat in self.to_move)} to move"
-        played = counted(self._history.at, "move")
-        return f"<{self._box.title}, {self.players} players, {played}, {now}>"
+        played = counted(self.tree.at, "move")
+        return f"<{self.box.title}, {self.players} players, {played}, {now}>"
 
     def _repr_html_(self) -> str:
         from cardkit.ui.picture import picture
 
         return picture(self)
 
-    def _seat(self, seat: int | None) -> int:
+    def checked_seat(self, seat: int | None) -> int:
         if seat is None:
             return self.current_player or 0
         return whole_number(seat, "The seat", 0, self.players - 1)
 
-    def _checked(self, move: object, seat: int) -> Any:
-        state = self._state
+    def checked_move(self, move: object, seat: int) -> Any:
+        state = self.engine
         if self.is_over:
-            raise IllegalMove(f"The game is over. {self._ending()}")
+            raise IllegalMove(f"The game is over. {self.ending()}")
         if not isinstance(move, str | tuple) or len(text := str(move)) > MAX_MOVE_TEXT:
             raise IllegalMove(f"{quoted(move)} is not a move.")
         # Going through the notation means that whatever is played can be read from a record.
@@ -263,37 +261,37 @@ class Game:
             raise refusal
         return parsed
 
-    def _play(self, move: object, seat: int, script: Script = ()) -> Step:
-        parsed = self._checked(move, seat)
-        step = self._history.find(seat, parsed)
+    def advance(self, move: object, seat: int, script: Script = ()) -> Step:
+        parsed = self.checked_move(move, seat)
+        step = self.tree.find(seat, parsed)
         if step is None:
-            if self._history.size >= record.MAX_MOVES:
+            if self.tree.size >= record.MAX_MOVES:
                 raise CardkitError(f"A game holds {record.MAX_MOVES:,} moves at most.")
-            state = self._state.copy()
+            state = self.engine.copy()
             state.chance = Chance(self.seed, script)
             state.apply(parsed, seat)
             step = Step(state, state.chance.outcomes, seat, parsed)
-        self._history.advance(step)
+        self.tree.advance(step)
         return step
 
-    def _sentence(self, before: Step, step: Step) -> str:
-        views = before.state.view(None), step.state.view(None)
-        return self._box.narrate(views[0], step.seat, step.move, views[1], self.names)
+    def sentence(self, before: Step, step: Step) -> str:
+        views = before.engine.view(None), step.engine.view(None)
+        return self.box.narrate(views[0], step.seat, step.move, views[1], self.names)
 
-    def _ending(self) -> str:
-        return self._box.ending(self.view(), self.names)
+    def ending(self) -> str:
+        return self.box.ending(self.view(), self.names)
 
-    def _write_note(self, step: Step, text: str) -> None:
+    def write_note(self, step: Step, text: str) -> None:
         step.note = short_text(text, "A note", record.MAX_NOTE)
 
-    def _watch(self, method: Callable[[], None]) -> None:
-        self._unwatch(method)
+    def watch(self, method: Callable[[], None]) -> None:
+        self.unwatch(method)
         self._watchers.append(WeakMethod(method))
 
-    def _unwatch(self, method: Callable[[], None]) -> None:
+    def unwatch(self, method: Callable[[], None]) -> None:
         self._watchers = [ref for ref in self._watchers if ref() not in (None, method)]
 
-    def _changed(self) -> None:
+    def notify(self) -> None:
         for ref in self._watchers:
             if watcher := ref():
                 watcher()
@@ -310,7 +308,7 @@ def new_game(
 ) -> Game:
     """Deal a game, or set it up from a position. Further keywords are its options."""
     box = find_box(game)
-    rules = make_rules(box.rules, box.variants, box.rules._from_keywords(options))
+    rules = make_rules(box.rules, box.variants, box.rules.from_keywords(options))
     made = set_up(box, rules, players, seed, position, names)
     for warning in made.warnings:
         warnings.warn(warning, stacklevel=2)
@@ -350,11 +348,11 @@ def set_up(
 
 def moves_only(game: Game) -> Game:
     """The game as it stands, without later moves, or the names and notes of those who played."""
-    deal, *steps = game._history.line[: game._history.at + 1]
-    box, rules = game._box, game.rules
-    fresh = set_up(box, rules, game.players, game.seed, game._position, None, deal.script)
+    deal, *steps = game.tree.line[: game.tree.at + 1]
+    box, rules = game.box, game.rules
+    fresh = set_up(box, rules, game.players, game.seed, game.position, None, deal.script)
     for step in steps:
-        fresh._play(step.move, step.seat, step.script)
+        fresh.advance(step.move, step.seat, step.script)
     return fresh
 
 

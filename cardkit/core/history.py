@@ -12,7 +12,7 @@ from cardkit.core.state import State
 class Step:
     """A move and the state after it, which is never changed again. The root is the deal."""
 
-    state: State[Any, Any]
+    engine: State[Any, Any]
     shuffles: Sequence[Sequence[object]]
     seat: int = 0
     move: Any = None

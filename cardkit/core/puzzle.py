@@ -29,7 +29,7 @@ class Puzzle(ABC):
     kind: ClassVar[str]
     title: ClassVar[str]
     question: ClassVar[str]
-    _how: ClassVar[str]  # how to answer at the table
+    how: ClassVar[str]  # how to answer at the table
 
     best: int
     solution: list[str]
@@ -40,26 +40,26 @@ class Puzzle(ABC):
         rng = Random(f"{self.kind}/{level}/{seed}")
         while not self._suits(game := self._draft(rng)):
             pass
-        self._start = game
+        self.start = game
 
     @property
     def game(self) -> Game:
         """A fresh game at the puzzle's position."""
-        return self._start.copy()
+        return self.start.copy()
 
     def check(self, moves: object) -> Verdict:
         """Judge an answer: one move, or a list of them."""
         game = self.game
         for move in moves if isinstance(moves, list) else [moves]:
-            if self._answered(game):
+            if self.answered(game):
                 return Verdict(False, f"Your answer was complete before {quoted(str(move))}.")
             try:
-                if not self._allows(game._checked(move, 0)):
+                if not self.allows(game.checked_move(move, 0)):
                     return Verdict(False, f"That move is no answer here. {self.question}")
             except IllegalMove as refusal:
                 return Verdict(False, str(refusal))
             game.play(move, 0)
-        return self._judge(game)
+        return self.judge(game)
 
     @abstractmethod
     def _draft(self, rng: Random) -> Game:
@@ -70,15 +70,15 @@ class Puzzle(ABC):
         """Solve it, keep the answer, and say whether it is right for this level."""
 
     @abstractmethod
-    def _judge(self, game: Game) -> Verdict: ...
+    def judge(self, game: Game) -> Verdict: ...
 
     @abstractmethod
-    def _sketch(self) -> Sketch: ...
+    def sketch(self) -> Sketch: ...
 
-    def _allows(self, move: Any) -> bool:
+    def allows(self, move: Any) -> bool:
         return True
 
-    def _answered(self, game: Game) -> bool:
+    def answered(self, game: Game) -> bool:
         return game.turns > 0
 
     def __repr__(self) -> str:

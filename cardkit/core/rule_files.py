@@ -17,7 +17,7 @@ MAX_BYTES = 1_000_000
 def save_rules(path: record.FilePath, game: str, **options: Any) -> None:
     """Write a game's rules, with every option and its help. Keywords are as for `new_game`."""
     box = find_box(game)
-    rules = make_rules(box.rules, box.variants, box.rules._from_keywords(options))
+    rules = make_rules(box.rules, box.variants, box.rules.from_keywords(options))
     variants = ", ".join(map(variant_name, rules.variants))
     lines = [f"# Rules for {box.title}, from cardkit.", f"version = {VERSION}"]
     lines += [f"game = {box.name}", f"variants = {variants}"]
@@ -44,7 +44,7 @@ def load_rules(path: record.FilePath, *, variants: Iterable[type[Rules]] = ()) -
     box = find_box(values.pop("game"))
     names = [name.strip("[]\"' ") for name in re.split(r"[,;]", values.get("variants", ""))]
     options = {**values, "variants": [name for name in names if name not in ("", "none")]}
-    rules = make_rules(box.rules, [*box.variants, *variants], box.rules._from_keywords(options))
+    rules = make_rules(box.rules, [*box.variants, *variants], box.rules.from_keywords(options))
     kept = {name: getattr(rules, name) for name in values if name != "variants"}
     return {
         "game": box.name,

@@ -93,7 +93,7 @@ class Rules(BaseModel):
         return found
 
     @classmethod
-    def _from_keywords(cls, options: Mapping[str, Any]) -> Mapping[str, Any]:
+    def from_keywords(cls, options: Mapping[str, Any]) -> Mapping[str, Any]:
         """Only `new_game` calls this, so it may open a file that a record or a form must not."""
         return options
 
@@ -106,7 +106,7 @@ class Rules(BaseModel):
     def check(self, players: int) -> None:
         """Raise a CardkitError if these rules cannot be dealt to so many players."""
 
-    def _objection(self, players: int) -> str:
+    def objection(self, players: int) -> str:
         """What `check` would say. Empty if it passes."""
         try:
             self.check(players)
@@ -122,7 +122,7 @@ class Rules(BaseModel):
         changed = not self.changes().keys().isdisjoint(rule.options)
         return IllegalMove(reason, rule.name, "changed" if changed else rule.standing)
 
-    def _source(self, method: str) -> str:
+    def changed_by(self, method: str) -> str:
         """The variants that override a method, in brackets, to go in a sentence."""
         titles = [variant_title(variant) for variant in self.variants if method in vars(variant)]
         return f" ({listed(titles)})" if titles else ""

@@ -20,7 +20,7 @@ def load(path: record.FilePath, *, variants: Variants = ()) -> Game:
 
 
 def to_bytes(game: Game) -> bytes:
-    history = game._history
+    history = game.tree
     deal, *steps = history.line
     variants = [variant_name(variant) for variant in game.rules.variants]
     return record.encode(
@@ -30,10 +30,10 @@ def to_bytes(game: Game) -> bytes:
             game=game.name,
             players=game.players,
             names=list(game.names),
-            seats=game._seats,
+            seats=game.seats,
             options={**game.rules.model_dump(mode="json"), "variants": variants},
             seed=game.seed,
-            position=game._position,
+            position=game.position,
             shuffles=deal.script,
             note=deal.note,
             moves=_saved(steps),
@@ -42,7 +42,7 @@ def to_bytes(game: Game) -> bytes:
                 record.Branch(line=fork.line, after=fork.after, moves=_saved(fork.steps))
                 for fork in history.forks()
             ],
-            ratings=list(game._ratings.values()),
+            ratings=[record.Rating(**rating) for rating in game.ratings],
         )
     )
 
@@ -89,7 +89,7 @@ def _replayed(saved: record.Record, rules: Rules) -> Game:
     game = set_up(
         box_of(rules), rules, saved.players, saved.seed, saved.position, names, saved.shuffles
     )
-    history = game._history
+    history = game.tree
     deal = history.now
     _check_shuffles(deal, saved.shuffles)
     deal.note = saved.note
@@ -109,19 +109,19 @@ def _replayed(saved: record.Record, rules: Rules) -> Game:
         game.rate(rating.stars, rating.comment, rating.seat)
     if saved.seats is not None and len(saved.seats) != game.players:
         raise CardkitError(f"It lists {len(saved.seats)} seats for {game.players} players.")
-    game._seats = saved.seats
+    game.seats = saved.seats
     return game
 
 
 def _replay(
     game: Game, start: Step, moves: list[record.SavedMove], played: int, where: str
 ) -> list[Step]:
-    history = game._history
+    history = game.tree
     history.line, history.at = [start], 0
     for number, saved in enumerate(moves, played + 1):
         try:
             size = history.size
-            step = game._play(saved.move, game._seat(saved.seat), saved.shuffles)
+            step = game.advance(saved.move, game.checked_seat(saved.seat), saved.shuffles)
             if history.size == size:
                 raise CardkitError("Another line holds it already.")
             _check_shuffles(step, saved.shuffles)

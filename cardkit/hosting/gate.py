@@ -16,9 +16,9 @@ from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelMana
 from tornado.web import HTTPError
 from voila.tornado.handler import TornadoVoilaHandler
 
+from cardkit.markup import render
 from cardkit.rooms import limits
 from cardkit.rooms.visitor import HEADER, VARIABLE, Visitor
-from cardkit.ui.markup import render
 
 DEVICE_COOKIE, TEACHER_COOKIE = "cardkit-device", "cardkit-teacher"
 COOKIE_DAYS = 90
@@ -27,7 +27,7 @@ STARTING_AT_ONCE = 4
 
 
 @dataclass
-class House:
+class ServerState:
     """What all of one server's pages share."""
 
     teacher_key: str
@@ -77,9 +77,9 @@ class Gate(TornadoVoilaHandler):  # type: ignore[misc]
         self._turn_away(status_code, "failed")
 
     @property
-    def house(self) -> House:
-        house: House = self.settings["house"]
-        return house
+    def shared(self) -> ServerState:
+        shared: ServerState = self.settings["shared"]
+        return shared
 
     @allow_unauthenticated  # It checks for itself, to answer in words that a child can act on.
     async def get(self, path: str | None = None) -> None:
@@ -95,21 +95,21 @@ class Gate(TornadoVoilaHandler):  # type: ignore[misc]
             if not teacher:
                 return self._turn_away(403, "teacher")
             self.request.query = urlencode({"class": self.get_argument("class", "")})
-        link = self.house.link or f"http://{self.request.host}/"
+        link = self.shared.link or f"http://{self.request.host}/"
         visitor = Visitor(
-            self._device(), self.request.remote_ip, teacher, link, bool(self.house.token)
+            self._device(), self.request.remote_ip, teacher, link, bool(self.shared.token)
         )
         # Voila hands this header to the kernel. Whatever the browser sent under its name is lost.
         self.request.headers[HEADER] = json.dumps(visitor)
         # Reading it sets the cookie, without which a closing tab cannot end its kernel.
         _ = self.xsrf_token
-        async with self.house.queue:
+        async with self.shared.queue:
             if not self.gone:
                 await self._send_page(visitor, path)
 
     async def _send_page(self, visitor: Visitor, path: str | None) -> None:
         page = self.get_generator(path=path)
-        async with self.house.admitting:
+        async with self.shared.admitting:
             if not await self._make_room(visitor):
                 self.set_header("Retry-After", "30")
                 return self._turn_away(503, "full")
@@ -123,16 +123,16 @@ class Gate(TornadoVoilaHandler):  # type: ignore[misc]
             await self.kernel_manager.end(newest)
 
     def _is_key(self, given: str) -> bool:
-        return secrets.compare_digest(given.encode(), self.house.teacher_key.encode())
+        return secrets.compare_digest(given.encode(), self.shared.teacher_key.encode())
 
     def _keep(self, name: str, value: str) -> None:
-        secure = self.house.link.startswith("https:")
+        secure = self.shared.link.startswith("https:")
         self.set_cookie(name, value, expires_days=COOKIE_DAYS, httponly=True, samesite="Lax",
                         secure=secure)  # fmt: skip
 
     def _welcome_teacher(self) -> None:
         """The key moves into a cookie, so that a projector does not show it."""
-        self._keep(TEACHER_COOKIE, self.house.teacher_key)
+        self._keep(TEACHER_COOKIE, self.shared.teacher_key)
         provider = self.identity_provider
         provider.set_login_cookie(self, provider.generate_anonymous_user(self))
         self.redirect("/teacher" if self.request.path == "/teacher" else "/")
@@ -146,7 +146,7 @@ class Gate(TornadoVoilaHandler):  # type: ignore[misc]
 
     async def _make_room(self, visitor: Visitor) -> bool:
         kernels: Kernels = self.kernel_manager
-        full, own = len(kernels) >= self.house.most_visitors, kernels.of(visitor.device)
+        full, own = len(kernels) >= self.shared.most_visitors, kernels.of(visitor.device)
         # A phone that slept never said goodbye, so its old kernel makes way for its new one.
         if own and (len(own) >= limits.TABS_PER_DEVICE or (full and not visitor.teacher)):
             await kernels.end(own[0])
@@ -156,4 +156,4 @@ class Gate(TornadoVoilaHandler):  # type: ignore[misc]
     def _turn_away(self, status: int, why: str) -> None:
         self.set_status(status)
         asked = {name: self.get_argument(name, "") for name in ("room", "token")}
-        self.finish(render("gate.html", why=why, most=self.house.most_visitors, **asked))
+        self.finish(render("gate.html", why=why, most=self.shared.most_visitors, **asked))

@@ -21,11 +21,11 @@ from voila.voila_identity_provider import VoilaIdentityProvider
 from cardkit.core import folders
 from cardkit.core.errors import CardkitError
 from cardkit.core.words import quoted
-from cardkit.hosting.gate import Gate, House, Kernels
+from cardkit.hosting.gate import Gate, Kernels, ServerState
 from cardkit.hosting.network import LOOPBACK, free_port, lan_addresses, pages_that_fit
-from cardkit.hosting.notebooks import served, shipped, use_our_jupyter_files
 from cardkit.rooms.store import Store, StoreFailed
 from cardkit.rooms.visitor import HEADER
+from cardkit.ui.notebooks import served, shipped, use_our_jupyter_files
 
 EVERYWHERE = "0.0.0.0"
 USUAL_PORT = 8866
@@ -146,29 +146,29 @@ def serve(
         store.run("DELETE FROM keys")
     _tidy(store)
     token = store.key("token", TOKEN_LETTERS) if lan or url else ""
-    house = House(store.key("teacher"), token, pages_that_fit(visitors))
+    shared = ServerState(store.key("teacher"), token, pages_that_fit(visitors))
     use_our_jupyter_files()
     # Warnings would push the link and its QR code off the screen.
     logging.getLogger("tornado").setLevel(logging.ERROR)
     server = Server(config=settings(port, lan, url, store, token))
     server.initialize([])
-    server.tornado_settings["house"] = house
+    server.tornado_settings["shared"] = shared
 
     def announce() -> None:
         links = [url] if url else [f"http://{address}:{server.port}/" for address in addresses]
         links = [f"{link}?token={token}" for link in links]
-        house.link = next(iter(links), "")
+        shared.link = next(iter(links), "")
         own = url if url and not lan else server.display_url
-        if house.most_visitors < visitors:
+        if shared.most_visitors < visitors:
             print(
-                f"This computer limits open connections, so {house.most_visitors} pages can be "
+                f"This computer limits open connections, so {shared.most_visitors} pages can be "
                 f"open at once, not {visitors}."
             )
-        _print_links(links or [own], bool(token), f"{own}teacher?key={house.teacher_key}")
+        _print_links(links or [own], bool(token), f"{own}teacher?key={shared.teacher_key}")
         tidy = partial(IOLoop.current().run_in_executor, None, _tidy, store)
         PeriodicCallback(tidy, 1000 * TIDY_SECONDS).start()
         if open_browser:
-            first = f"{server.display_url}{'teacher' * lan}?key={house.teacher_key}"
+            first = f"{server.display_url}{'teacher' * lan}?key={shared.teacher_key}"
             Thread(target=webbrowser.open, args=(first,), daemon=True).start()
 
     IOLoop.current().add_callback(announce)

@@ -8,8 +8,8 @@ from cardkit.core.errors import unknown
 from cardkit.core.verdict import Verdict
 from cardkit.lessons.exercises import Exercise
 from cardkit.lessons.pages import QuizPage, Reading
+from cardkit.markup import part
 from cardkit.rooms.visitor import is_guest
-from cardkit.ui.markup import part
 from cardkit.ui.table import Table, without_lobby
 
 T = TypeVar("T")
@@ -31,7 +31,7 @@ class Lesson:
     def ask(self, *names: str) -> Table:
         """These exercises, to answer on the page."""
         asked = {name: _named("exercise", name, self._exercises) for name in names}
-        return without_lobby(lambda home: home.window._go(QuizPage(home.window, asked)))
+        return without_lobby(lambda home: home.window.open_page(QuizPage(home.window, asked)))
 
     def check(self, name: str, answer: object) -> Verdict:
         """Whether an answer is right, and why."""

@@ -27,7 +27,7 @@ TEST_GAMES, MARGIN = 300, 0.15
 
 def unjudged(report: Report) -> tuple[int, int]:
     """In its first game, the Awesome cards that were never judged, and those that were drafted."""
-    if not isinstance(report, Report) or report._trial.box.name != "awesome":
+    if not isinstance(report, Report) or report.trial.box.name != "awesome":
         raise CardkitError('Give this the result of cardkit.playtest("awesome", ...).')
     view = report.replay(0).view()
     judged = [one for one in view.rounds if not one.tie_break and one.game == view.game]
@@ -40,7 +40,7 @@ def rounds(*reports: Report) -> Reading:
         left, drafted = unjudged(report)
         ending = f"Then the Ideas ran out, with {left} still waiting." if left else "All is well."
         lines.append(
-            f"{report._trial.players} players drafted {drafted} Awesome cards, and judged "
+            f"{report.trial.players} players drafted {drafted} Awesome cards, and judged "
             f"{drafted - left}. {ending}"
         )
     return Reading(*lines)
@@ -50,7 +50,7 @@ def judge_fix(options: object) -> Verdict:
     if not isinstance(options, Mapping):
         raise CardkitError('Give options as a dict, like {"hand_size": 7}.')
     settings = {"short_hands": "stop", **options, "players": PLAYERS, "games": 1, "seed": 1}
-    if (report := playtest("awesome", **settings))._trial.rules.short_hands == "sit_out":  # type: ignore[attr-defined]
+    if (report := playtest("awesome", **settings)).trial.rules.short_hands == "sit_out":  # type: ignore[attr-defined]
         return Verdict(False, "Sitting out hides the shortage. Can everybody answer every card?")
     left, drafted = unjudged(report)
     if left:
@@ -89,7 +89,7 @@ def judge_variant(variant: Any) -> Verdict:
 def skill(game: str, bot: str | Bot) -> tuple[bool, str]:
     """Whether a bot beats random players by a wide margin, and the figures."""
     report = playtest(game, games=TEST_GAMES, bots="random", skill=(bot, "random"), seed=1)
-    (share, low, high), even = report._estimates["skill"], 1 / report._trial.players
+    (share, low, high), even = report.estimates["skill"], 1 / report.trial.players
     return share >= even + MARGIN, (
         f"won {share:.0%} ({low:.0%} to {high:.0%}) of {TEST_GAMES} games against random play, "
         f"where an even share is {even:.0%} and the mark to reach is {even + MARGIN:.0%}"

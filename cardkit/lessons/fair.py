@@ -24,7 +24,7 @@ EVEN, CLOSE_ENOUGH, TEST_GAMES = 0.5, 0.05, 1_000
 def first_seat(report: Report) -> Estimate:
     if not isinstance(report, Report):
         raise CardkitError("Give this the result of cardkit.playtest.")
-    return report._estimates["win_share_0"]
+    return report.estimates["win_share_0"]
 
 
 def luck(wins: int, games: int) -> float:
@@ -136,7 +136,7 @@ def judge_fairer(options: object) -> Verdict:
     if not isinstance(options, Mapping):
         raise CardkitError('Give options as a dict, like {"hand_size": 4}.')
     report = playtest("cqns", **{**options, "players": 2, "games": TEST_GAMES, "seed": 4})
-    (first, low, high), second = first_seat(report), report._estimates["win_share_1"].estimate
+    (first, low, high), second = first_seat(report), report.estimates["win_share_1"].estimate
     said = f"In {TEST_GAMES:,} games the first seat won {first:.0%} ({low:.0%} to {high:.0%})"
     if max(abs(first - EVEN), abs(second - EVEN)) <= CLOSE_ENOUGH:
         rest = "cannot tell it from fair" if low <= EVEN <= high else "still show a small edge"

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from cardkit.core.verdict import Verdict
 from cardkit.lessons.exercises import LONGEST, Exercise
-from cardkit.ui.markup import part, render
+from cardkit.markup import part, render
 from cardkit.ui.pages.base import Form, Page, Window
 from cardkit.ui.picture import still
 from cardkit.ui.table import Table, without_lobby
@@ -20,13 +20,13 @@ class Reading:
     """Paragraphs and pictures."""
 
     def __init__(self, *blocks: str) -> None:
-        self._blocks = blocks
+        self.blocks = blocks
 
     def _repr_html_(self) -> str:
-        return still("reading.html", blocks=self._blocks)
+        return still("reading.html", blocks=self.blocks)
 
     def __repr__(self) -> str:
-        return "\n".join(block for block in self._blocks if not isinstance(block, Markup))
+        return "\n".join(block for block in self.blocks if not isinstance(block, Markup))
 
 
 class QuizPage(Page):
@@ -54,9 +54,9 @@ class ToyPage(Page):
         self.tries += 1
 
     def html(self) -> str:
-        return render("toy.html", screen=self, blocks=self.make(self.tries)._blocks)
+        return render("toy.html", screen=self, blocks=self.make(self.tries).blocks)
 
 
 def toy(label: str, make: Callable[[int], Reading]) -> Table:
     """Shows `make(0)`, and the next each time that its button is tapped."""
-    return without_lobby(lambda home: home.window._go(ToyPage(home.window, label, make)))
+    return without_lobby(lambda home: home.window.open_page(ToyPage(home.window, label, make)))

@@ -54,12 +54,12 @@ def story_time() -> Table:
     for seed in count():
         game = new_game("awesome", seed=seed)
         while game.view().step != "claim" and (seat := game.current_player) is not None:
-            game.play(bot_move(game, game._box.greedy, seat), seat)
+            game.play(bot_move(game, game.box.greedy, seat), seat)
         if game.current_player == 0:
             break
     made = table(game)
     made._screen.act("carry_on")
-    made._redraw()
+    made.redraw()
     return made
 
 

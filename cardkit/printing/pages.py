@@ -8,27 +8,27 @@ from reportlab.platypus import Flowable, KeepInFrame, Spacer
 from cardkit.core.box import Box
 from cardkit.core.puzzle import LEVELS, Puzzle
 from cardkit.core.rules import Rules, changes_of, variant_help, variant_title
-from cardkit.printing.pen import Pen
+from cardkit.printing.writer import PdfWriter
 
 MARGIN = 16 * mm
 ACROSS, DOWN = 2, 3
 
 
-def _column(pen: Pen, title: str, sections: Sequence[tuple[str, Sequence[str]]]) -> None:
+def _column(pdf: PdfWriter, title: str, sections: Sequence[tuple[str, Sequence[str]]]) -> None:
     """One page, which shrinks if it must."""
-    blocks: list[Flowable] = [pen.paragraph(title, 22, bold=True)]
+    blocks: list[Flowable] = [pdf.paragraph(title, 22, bold=True)]
     for heading, sentences in sections:
         if any(sentences):
-            blocks += [Spacer(0, 4 * mm), pen.paragraph(heading, 13, bold=True)]
+            blocks += [Spacer(0, 4 * mm), pdf.paragraph(heading, 13, bold=True)]
         for sentence in filter(None, sentences):
-            blocks += [Spacer(0, 1.5 * mm), pen.paragraph(sentence, 11)]
-    room = pen.width - 2 * MARGIN, pen.height - 2 * MARGIN
+            blocks += [Spacer(0, 1.5 * mm), pdf.paragraph(sentence, 11)]
+    room = pdf.width - 2 * MARGIN, pdf.height - 2 * MARGIN
     column = KeepInFrame(*room, blocks, mode="shrink", fakeWidth=False)
-    height = column.wrapOn(pen.canvas, *room)[1]
-    column.drawOn(pen.canvas, MARGIN, pen.height - MARGIN - height)
+    height = column.wrapOn(pdf.canvas, *room)[1]
+    column.drawOn(pdf.canvas, MARGIN, pdf.height - MARGIN - height)
 
 
-def summary(pen: Pen, box: Box, rules: Rules, players: int) -> None:
+def summary(pdf: PdfWriter, box: Box, rules: Rules, players: int) -> None:
     sections = box.summary(rules, players)
     # A variant that the summary has worked into its sentences needs no line of its own.
     variants = [
@@ -37,51 +37,51 @@ def summary(pen: Pen, box: Box, rules: Rules, players: int) -> None:
         if variant_title(variant) not in str(sections)
     ]
     about = [("Variants", variants), ("Warning", rules.warnings())]
-    _column(pen, f"How to play {box.title}", [*sections, *about])
+    _column(pdf, f"How to play {box.title}", [*sections, *about])
     changes = changes_of(rules)
     credit = f"Changed from the usual rules: {changes}. " if changes else ""
     if box.credit:
         credit += f"{box.title} is by {box.credit}. These pages are from cardkit, and unofficial."
-    pen.write(credit, (MARGIN, 6 * mm, pen.width - 2 * MARGIN, 9 * mm), 7.5)
-    pen.canvas.showPage()
+    pdf.write(credit, (MARGIN, 6 * mm, pdf.width - 2 * MARGIN, 9 * mm), 7.5)
+    pdf.canvas.showPage()
 
 
 def _name(puzzle: Puzzle) -> str:
     return f"{LEVELS[puzzle.level].capitalize()} {puzzle.seed}"
 
 
-def worksheet(pen: Pen, puzzles: Sequence[Puzzle]) -> None:
-    width, top = pen.width - 2 * MARGIN, pen.height - MARGIN
-    pen.write(puzzles[0].title, (MARGIN, top - 10 * mm, 0.6 * width, 10 * mm), 20, bold=True)
-    pen.write("Name " + "_" * 26, (MARGIN + 0.62 * width, top - 9 * mm, 0.38 * width, 6 * mm), 10)
-    pen.write(puzzles[0].question, (MARGIN, top - 30 * mm, width, 19 * mm), 10.5)
+def worksheet(pdf: PdfWriter, puzzles: Sequence[Puzzle]) -> None:
+    width, top = pdf.width - 2 * MARGIN, pdf.height - MARGIN
+    pdf.write(puzzles[0].title, (MARGIN, top - 10 * mm, 0.6 * width, 10 * mm), 20, bold=True)
+    pdf.write("Name " + "_" * 26, (MARGIN + 0.62 * width, top - 9 * mm, 0.38 * width, 6 * mm), 10)
+    pdf.write(puzzles[0].question, (MARGIN, top - 30 * mm, width, 19 * mm), 10.5)
     across, down = width / ACROSS, (top - 31 * mm - MARGIN) / DOWN
     for place, puzzle in enumerate(puzzles):
         row, column = divmod(place, ACROSS)
-        pen.canvas.saveState()
-        pen.canvas.translate(MARGIN + column * across, MARGIN + (DOWN - 1 - row) * down)
-        _puzzle(pen, puzzle, across, down)
-        pen.canvas.restoreState()
-    pen.canvas.showPage()
+        pdf.canvas.saveState()
+        pdf.canvas.translate(MARGIN + column * across, MARGIN + (DOWN - 1 - row) * down)
+        _puzzle(pdf, puzzle, across, down)
+        pdf.canvas.restoreState()
+    pdf.canvas.showPage()
 
 
-def _puzzle(pen: Pen, puzzle: Puzzle, width: float, height: float) -> None:
-    canvas, sketch, spell = pen.canvas, puzzle._sketch(), puzzle._start._box.spell
+def _puzzle(pdf: PdfWriter, puzzle: Puzzle, width: float, height: float) -> None:
+    canvas, sketch, spell = pdf.canvas, puzzle.sketch(), puzzle.start.box.spell
     canvas.setLineWidth(0.5)
     canvas.rect(0, 0, width, height)
-    pen.write(_name(puzzle), (3 * mm, height - 8 * mm, width - 6 * mm, 6 * mm), 10, bold=True)
+    pdf.write(_name(puzzle), (3 * mm, height - 8 * mm, width - 6 * mm, 6 * mm), 10, bold=True)
     if not sketch.grid:
         for place, card in enumerate(sketch.hand):
             row, column = divmod(place, 5)
             box = (4 + 16.5 * column) * mm, height - (22 + 14.5 * row) * mm, 15 * mm, 13 * mm
-            _tile(pen, spell(card), box)
+            _tile(pdf, spell(card), box)
         canvas.setStrokeGray(0.6)
         canvas.lines([(4 * mm, y * mm, width - 4 * mm, y * mm) for y in (7, 16, 25)])
         return
     for place, card in enumerate(sketch.hand):
-        _tile(pen, card, (4 * mm, height - (22 + 9.5 * place) * mm, 8 * mm, 8 * mm))
+        _tile(pdf, card, (4 * mm, height - (22 + 9.5 * place) * mm, 8 * mm, 8 * mm))
     if sketch.hand:
-        pen.write("Your hand", (3 * mm, height - 13 * mm, 16 * mm, 4 * mm), 7.5)
+        pdf.write("Your hand", (3 * mm, height - 13 * mm, 16 * mm, 4 * mm), 7.5)
     # With a hand to place, there is a ring of empty spaces to write in.
     ring, left = bool(sketch.hand), (20 if sketch.hand else 8) * mm
     xs, ys = (range(min(at) - ring, max(at) + ring + 1) for at in zip(*sketch.grid, strict=True))
@@ -91,26 +91,26 @@ def _puzzle(pen: Pen, puzzle: Puzzle, width: float, height: float) -> None:
     canvas.grid([step * n for n in range(len(xs) + 1)], [step * n for n in range(len(ys) + 1)])
     canvas.setStrokeGray(0)
     for place, x in enumerate(xs):
-        pen.write(str(x), (place * step, -4 * mm, step, 4 * mm), 6.5, centred=True)
+        pdf.write(str(x), (place * step, -4 * mm, step, 4 * mm), 6.5, centred=True)
     for place, y in enumerate(ys):
-        pen.write(str(y), (-4 * mm, place * step, 4 * mm, step), 6.5, centred=True)
+        pdf.write(str(y), (-4 * mm, place * step, 4 * mm, step), 6.5, centred=True)
     for (x, y), text in sketch.grid.items():
-        _tile(pen, text, ((x - xs[0]) * step + 1, (y - ys[0]) * step + 1, step - 2, step - 2))
+        _tile(pdf, text, ((x - xs[0]) * step + 1, (y - ys[0]) * step + 1, step - 2, step - 2))
 
 
-def _tile(pen: Pen, text: str, box: tuple[float, float, float, float]) -> None:
-    pen.canvas.setLineWidth(0.9)
-    pen.canvas.roundRect(*box, 1 * mm)
-    pen.write(text, (box[0] + 1, box[1], box[2] - 2, box[3]), 11.5, bold=True, centred=True)
+def _tile(pdf: PdfWriter, text: str, box: tuple[float, float, float, float]) -> None:
+    pdf.canvas.setLineWidth(0.9)
+    pdf.canvas.roundRect(*box, 1 * mm)
+    pdf.write(text, (box[0] + 1, box[1], box[2] - 2, box[3]), 11.5, bold=True, centred=True)
 
 
-def answers(pen: Pen, sheets: Sequence[Sequence[Puzzle]]) -> None:
+def answers(pdf: PdfWriter, sheets: Sequence[Sequence[Puzzle]]) -> None:
     sections = [
-        (sheet[0].title, [f"{_name(one)}. {one._start._box.spell(one.answer)}" for one in sheet])
+        (sheet[0].title, [f"{_name(one)}. {one.start.box.spell(one.answer)}" for one in sheet])
         for sheet in sheets
     ]
     notes = ["Another answer may be just as good."]
-    if sheets[0][0]._sketch().grid:
+    if sheets[0][0].sketch().grid:
         notes.append("A space is named by its column and then its row, so ✦ is at 0,0.")
-    _column(pen, "Answers", [*sections, ("Marking", notes)])
-    pen.canvas.showPage()
+    _column(pdf, "Answers", [*sections, ("Marking", notes)])
+    pdf.canvas.showPage()

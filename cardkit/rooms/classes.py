@@ -12,8 +12,8 @@ from cardkit.core.game import Game, moves_only, set_up
 from cardkit.core.names import MAX_NAME
 from cardkit.core.words import as_cell
 from cardkit.rooms import limits, log
-from cardkit.rooms.doors import add_room
 from cardkit.rooms.host import Host
+from cardkit.rooms.joining import add_room
 from cardkit.rooms.room import Room
 from cardkit.rooms.roster import Roster
 from cardkit.rooms.store import Store
@@ -44,7 +44,7 @@ def open_class(
 
 def _for_a_table(game: Game, same: bool) -> Game:
     if not same:
-        return set_up(game._box, game.rules, game.players, None, None, None)
+        return set_up(game.box, game.rules, game.players, None, None, None)
     if game.is_over:
         raise CardkitError("That game is over at that move. Choose an earlier one.")
     return moves_only(game)
@@ -138,10 +138,10 @@ class Class:
 def _rows(game: Game) -> Iterable[Sequence[Any]]:
     minutes = round(sum(played.seconds or 0 for played in game.history) / 60, 1)
     ratings = {rating["seat"]: (rating["stars"], rating["comment"]) for rating in game.ratings}
-    for seat, standing in enumerate(game._state.standings()):
-        who = game.names[seat], (game._seats or [])[seat]
-        score = game._box.standing(standing), "yes" if seat in game.winners else "no"
-        ending = game._box.title, game.outcome or "stopped", minutes
+    for seat, standing in enumerate(game.engine.standings()):
+        who = game.names[seat], (game.seats or [])[seat]
+        score = game.box.standing(standing), "yes" if seat in game.winners else "no"
+        ending = game.box.title, game.outcome or "stopped", minutes
         yield *ending, seat + 1, *who, *score, *ratings.get(seat, ("", ""))
 
 

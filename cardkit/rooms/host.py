@@ -34,7 +34,7 @@ class Host:
 
     def settle(self, bot: str, pace: float, hints: bool, arithmetic: bool) -> None:
         with self._changing() as roster:
-            roster.bot = find_bot(bot, self.room.game._box)._name
+            roster.bot = find_bot(bot, self.room.game.box)._name
             roster.pace, roster.hints, roster.arithmetic = pace, hints, arithmetic
 
     def start(self) -> None:

@@ -56,23 +56,21 @@ def replayed(store: Store, deal: Deal) -> Game:
 
 def catch_up(store: Store, deal: Deal, game: Game) -> None:
     sql = "SELECT seat, move, shuffles, seconds FROM moves WHERE deal = ? AND number > ?"
-    for seat, move, shuffles, seconds in store.run(
-        f"{sql} ORDER BY number", deal.id, game._history.at
-    ):
-        game._play(move, seat, json.loads(shuffles)).seconds = seconds
+    for seat, move, shuffles, seconds in store.run(f"{sql} ORDER BY number", deal.id, game.tree.at):
+        game.advance(move, seat, json.loads(shuffles)).seconds = seconds
 
 
 def append(store: Store, deal: Deal, game: Game, move: Any, seat: int, by_person: bool) -> None:
     """Write a move. `game` gets it as everybody's does: by reading it back."""
-    step = game._play(move, seat)
-    number = game._history.at
-    game._history.take_back()
+    step = game.advance(move, seat)
+    number = game.tree.at
+    game.tree.take_back()
     shuffles = json.dumps(step.script)
     seconds = round(min(max(time.time() - deal.moved, 0), LONGEST_THINK), 1)
-    story = step.state.story(step.move)
+    story = step.engine.story(step.move)
     row = deal.id, number, seat, str(step.move), shuffles, seconds, by_person, story
     store.run("INSERT INTO moves VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0)", *row)
-    set_stage(store, deal, "over" if step.state.outcome else "playing")
+    set_stage(store, deal, "over" if step.engine.outcome else "playing")
 
 
 def set_stage(store: Store, deal: Deal, stage: str) -> None:
@@ -109,8 +107,8 @@ def stories(store: Store, code: str, roster: Roster) -> list[Story]:
 
 def hide(store: Store, deal: Deal, story: Story, hidden: bool) -> None:
     """The move itself is rewritten, so no page, log or record has a hidden story."""
-    step = replayed(store, deal)._history.line[story.number]
-    move = step.state.retold(step.move, HIDDEN if hidden else story.text)
+    step = replayed(store, deal).tree.line[story.number]
+    move = step.engine.retold(step.move, HIDDEN if hidden else story.text)
     sql = "UPDATE moves SET move = ?, hidden = ? WHERE deal = ? AND number = ?"
     store.run(sql, str(move), hidden, deal.id, story.number)
     store.run("UPDATE deals SET rewrites = rewrites + 1 WHERE id = ?", deal.id)
@@ -121,10 +119,10 @@ def whole(store: Store, deal: Deal, roster: Roster) -> Game:
     with store.reading():
         game = replayed(store, deal)
         game.names = roster.names(deal.people)
-        game._seats = [roster.bot if who is None else "human" for who in deal.people]
+        game.seats = [roster.bot if who is None else "human" for who in deal.people]
         sql = "SELECT number, seat, text FROM notes WHERE deal = ? ORDER BY number, seat"
         for number, seat, text in store.run(sql, deal.id):
-            step = game._history.line[number]
+            step = game.tree.line[number]
             step.note = f"{step.note} {game.names[seat]}: {text}".strip()
         sql = "SELECT stars, comment, seat FROM ratings WHERE deal = ? ORDER BY seat"
         for rating in store.run(sql, deal.id):

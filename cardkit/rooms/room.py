@@ -45,13 +45,13 @@ class Room:
         self.store, self.code, self.visitor = store, code, visitor
         self.seen: dict[str, float] = {}
         self.moment = Moment(-1, 0, 0)
-        self._version, self._checked_in = -1, 0.0
+        self.version, self._checked_in = -1, 0.0
         self.follow()
 
     def follow(self) -> bool:
         """Catch up with the database. Returns whether anything had changed."""
         store = self.store
-        if store.value("SELECT version FROM rooms WHERE code = ?", self.code) == self._version:
+        if store.value("SELECT version FROM rooms WHERE code = ?", self.code) == self.version:
             return False
         with store.reading():
             rows = store.run("SELECT version, roster, class FROM rooms WHERE code = ?", self.code)
@@ -66,9 +66,9 @@ class Room:
                 log.catch_up(store, self.deal, self.game)
             else:
                 self.game = log.replayed(store, self.deal)
-        self.game._names = self.roster.names(self.deal.people)
-        self.moment = Moment(self.deal.id, self.deal.rewrites, self.game._history.at)
-        self._version = version
+        self.game.names = self.roster.names(self.deal.people)
+        self.moment = Moment(self.deal.id, self.deal.rewrites, self.game.tree.at)
+        self.version = version
         return True
 
     @contextmanager
@@ -81,7 +81,7 @@ class Room:
                 yield self.roster
                 self._save()
         finally:
-            self._version = -1
+            self.version = -1
         self.follow()
 
     def _save(self) -> None:
@@ -195,7 +195,7 @@ class Room:
                 raise CardkitError("Only the host can start another game now.")
             if self.deal.id == after and self.deal.ended:
                 old = self.game
-                self.next_deal(set_up(old._box, old.rules, old.players, None, None, None))
+                self.next_deal(set_up(old.box, old.rules, old.players, None, None, None))
                 self.begin()
 
     def next_deal(self, game: Game) -> None:
@@ -234,10 +234,10 @@ class Room:
         """Others may move meanwhile, if they had no need to wait for this seat, nor it for them."""
         if seen[:2] != self.moment[:2]:
             return False
-        state, since = self.game._state, self.game._history.line[seen.moves :]
+        state, since = self.game.engine, self.game.tree.line[seen.moves :]
         if any(step.seat == seat or state.interrupts(step.move) for step in since[1:]):
             return False
-        waited_for = all(seat in step.state.to_move() for step in since)
+        waited_for = all(seat in step.engine.to_move() for step in since)
         return waited_for or state.interrupts(state.parse(str(move)))
 
     def move_bot(self) -> bool:
@@ -251,7 +251,7 @@ class Room:
         if abs(time.time() - self.deal.moved) < roster.pace + patience:
             return False
         with thinking():
-            move = bot_move(self.game, find_bot(roster.bot, self.game._box), seat)
+            move = bot_move(self.game, find_bot(roster.bot, self.game.box), seat)
         with self.changing() as now:
             wanted = now.bot_plays(seat) and not now.paused and self.deal.stage == "playing"
             if wanted and self.moment == seen:

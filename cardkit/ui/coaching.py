@@ -17,7 +17,7 @@ class Coached(Sitting):
 
     def __init__(self, game: Game, aids: Aids) -> None:
         super().__init__(game, ["human", *["greedy"] * (game.players - 1)], aids)
-        game._watch(self.refresh)
+        game.watch(self.refresh)
 
     def allows(self, move: object, whole: bool = True) -> bool:
         """Unless `whole`, a card has only been picked up, and the rest of the move may change."""
@@ -99,7 +99,7 @@ class Puzzling(Coached):
         super().__init__(puzzle.game, Aids(hints=False))
 
     def allows(self, move: object, whole: bool = True) -> bool:
-        return self.puzzle._allows(move) and not self.puzzle._answered(self.game)
+        return self.puzzle.allows(move) and not self.puzzle.answered(self.game)
 
     def give_up(self) -> None:
         self.gave_up = True
@@ -107,10 +107,10 @@ class Puzzling(Coached):
             self.game.play(move, 0)
 
     def scene(self) -> dict[str, Any]:
-        scene = super().scene() | {"coach": self.puzzle._how}
-        if not self.puzzle._answered(self.game):
+        scene = super().scene() | {"coach": self.puzzle.how}
+        if not self.puzzle.answered(self.game):
             return scene
-        verdict = self.puzzle._judge(self.game)
+        verdict = self.puzzle.judge(self.game)
         retry, onward = ("Try again", "restart", ""), ("Next puzzle", "next", "")
         return scene | {
             "headline": "The answer" if self.gave_up else "★ Right! ★" if verdict else "Not yet",

@@ -49,7 +49,7 @@ def variants_of(box: Box, rules: Rules, own: Sequence[type[Rules]]) -> list[dict
 
 
 def rules_panel(sitting: Sitting, own: Sequence[type[Rules]]) -> dict[str, Any]:
-    game, box = sitting.game, sitting.game._box
+    game, box = sitting.game, sitting.game.box
     return {
         "options": [(option, getattr(game.rules, option.name)) for option in box.rules.options()],
         "variants": variants_of(box, game.rules, own),
@@ -79,21 +79,21 @@ def _filled_in(form: Form, option: Option, old: Rules) -> Any:
 
 
 def dealt_again(game: Game, rules: Rules, same_deal: bool) -> Game:
-    seed, position = (game.seed, game._position) if same_deal else (None, None)
-    return set_up(game._box, rules, game.players, seed, position, game.names)
+    seed, position = (game.seed, game.position) if same_deal else (None, None)
+    return set_up(game.box, rules, game.players, seed, position, game.names)
 
 
 def seat_choices(sitting: Sitting) -> dict[str, Any]:
     """Who can take a seat, by the label that the form and the record use."""
-    usual = {name: name for name in ("human", *bot_names(sitting.game._box))}
+    usual = {name: name for name in ("human", *bot_names(sitting.game.box))}
     return usual | dict(zip(sitting.labels, sitting.seats, strict=True))
 
 
 def seated_from(form: Form, sitting: Sitting) -> Sitting:
     """The same game in other hands, or a new deal if the number of players has changed."""
     game, choices = sitting.game, seat_choices(sitting)
-    if form["players"] not in map(str, game._box.players):
-        raise CardkitError(f"{game._box.title} cannot have {quoted(form['players'])} players.")
+    if form["players"] not in map(str, game.box.players):
+        raise CardkitError(f"{game.box.title} cannot have {quoted(form['players'])} players.")
     players = int(form["players"])
     names = [form.get(f"name:{seat}", "") for seat in range(players)]
     seats = [choices[form.get(f"seat:{seat}", "greedy")] for seat in range(players)]
@@ -101,5 +101,5 @@ def seated_from(form: Form, sitting: Sitting) -> Sitting:
     if players == game.players:
         game.names = names
     else:
-        game = set_up(game._box, game.rules, players, None, None, names)
+        game = set_up(game.box, game.rules, players, None, None, names)
     return Sitting(game, seats, Aids("open_hands" in form, arithmetic))

@@ -1,6 +1,5 @@
 """The playtest lab: two rule sets, a run on a thread, and its report."""
 
-import base64
 import logging
 import threading
 import time
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
+from cardkit.analysis.pages import report_markup, report_page
 from cardkit.analysis.playtests import compare
 from cardkit.analysis.running import Watcher
 from cardkit.bots import bot_names
@@ -21,7 +21,6 @@ from cardkit.core.stopping import Stop
 from cardkit.core.words import counted
 from cardkit.rooms import limits
 from cardkit.ui import forms
-from cardkit.ui.markup import render, styles
 
 if TYPE_CHECKING:
     from cardkit.analysis.reports import Results
@@ -29,37 +28,6 @@ if TYPE_CHECKING:
 SIDES = ("A", "B")
 MAX_GAMES = 100_000
 REDRAW_SECONDS = 0.3
-
-
-def picture_url(svg: str) -> str:
-    return "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
-
-
-def report_markup(results: "Results", live: bool) -> Markup:
-    from cardkit.analysis import charts, findings
-    from cardkit.analysis.estimates import Estimate
-
-    drawn = charts.of_results(results)
-    return Markup(
-        render(
-            "report.html",
-            results=results,
-            reports=list(results._reports.items()),
-            charts={title: picture_url(figure._repr_svg_()) for title, figure in drawn.items()},
-            span=findings.span,
-            estimate=Estimate,
-            live=live,
-        )
-    )
-
-
-def report_picture(results: "Results") -> str:
-    body = report_markup(results, live=False)
-    return f'<style>{styles("theme", "lab")}</style><div class="ck">{body}</div>'
-
-
-def report_page(results: "Results") -> bytes:
-    return render("report_page.html", report=Markup(report_picture(results))).encode()
 
 
 class Lab:
@@ -113,7 +81,7 @@ class Lab:
     def notable(self, which: str) -> Game:
         report, _, row = which.partition(":")
         assert self.results
-        return list(self.results._reports.values())[int(report)].replay(int(row))
+        return list(self.results.by_name.values())[int(report)].replay(int(row))
 
     def start(self) -> None:
         if self.watcher:
@@ -165,7 +133,7 @@ class Lab:
         assert self.results
         if which == "report.html":
             return which, report_page(self.results)
-        return which, self.results._csv(games=which == "games.csv")
+        return which, self.results.csv_bytes(games=which == "games.csv")
 
     def scene(self) -> dict[str, Any]:
         return {

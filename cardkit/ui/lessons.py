@@ -3,8 +3,8 @@
 import os
 import posixpath
 
-from cardkit.hosting import notebooks
 from cardkit.rooms.visitor import current
+from cardkit.ui import notebooks
 
 
 def lesson_links() -> dict[str, str]:

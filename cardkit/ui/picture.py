@@ -3,8 +3,8 @@
 from typing import Any
 
 from cardkit.core.game import Game
+from cardkit.markup import render, styles
 from cardkit.ui.boards import board_for
-from cardkit.ui.markup import render, styles
 from cardkit.ui.sitting import Sitting
 
 

@@ -40,16 +40,16 @@ class RoomSitting(Sitting):
         reading = went_on and self.seat is not None and self.labels[self.seat] == "human"
         self.paused = self.paused and reading
         for number in range(before.moves + 1 if reading else self.at, self.at + 1):
-            if self.board.pauses(self.game._history.line[number].state.view(None)):
+            if self.board.pauses(self.game.tree.line[number].engine.view(None)):
                 self.paused, self.paused_at = True, number
         self.paused = self.paused and not room.deal.ended
         return holds
 
     def _picks_hold(self, since: int) -> bool:
-        then, *steps = self.game._history.line[since:]
-        before = then.state.view(self.seat)
+        then, *steps = self.game.tree.line[since:]
+        before = then.engine.view(self.seat)
         return self.seat is not None and all(
-            step.seat != self.seat and self.board.holds(step.state.view(self.seat), before)
+            step.seat != self.seat and self.board.holds(step.engine.view(self.seat), before)
             for step in steps
         )
 
@@ -70,7 +70,7 @@ class RoomSitting(Sitting):
         return Chair(
             game.view(seat),
             game.legal_moves(seat),
-            check=lambda move: game._checked(move, seat),
+            check=lambda move: game.checked_move(move, seat),
             play=lambda move: self.room.play(move, seen),
         )
 
@@ -81,7 +81,7 @@ class RoomSitting(Sitting):
 
     def seen(self) -> tuple[Any, list[Any]]:
         if self.paused:
-            return self.game._history.line[self.paused_at].state.view(self.seat), []
+            return self.game.tree.line[self.paused_at].engine.view(self.seat), []
         if self.stage == "stopped":
             return replace(self.game.view(self.seat), to_move=()), []
         return super().seen()
@@ -97,5 +97,5 @@ class RoomSitting(Sitting):
 
 def so_far(room: Room) -> str:
     game = room.game
-    ranked = sorted(enumerate(game._state.standings()), key=lambda pair: -pair[1])
-    return f"So far: {listed(f'{game.names[s]} has {game._box.standing(n)}' for s, n in ranked)}."
+    ranked = sorted(enumerate(game.engine.standings()), key=lambda pair: -pair[1])
+    return f"So far: {listed(f'{game.names[s]} has {game.box.standing(n)}' for s, n in ranked)}."

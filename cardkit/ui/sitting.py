@@ -37,7 +37,7 @@ class Sitting:
         given = per_seat(seats, self.game.players)
         given = [who.strip().lower() if isinstance(who, str) else who for who in given]
         self.bots = {
-            seat: find_bot(who, self.game._box, also=["human"])
+            seat: find_bot(who, self.game.box, also=["human"])
             for seat, who in enumerate(given)
             if who != "human"
         }
@@ -59,11 +59,11 @@ class Sitting:
 
     @property
     def at(self) -> int:
-        return self.game._history.at
+        return self.game.tree.at
 
     @property
     def length(self) -> int:
-        return len(self.game._history.line) - 1
+        return len(self.game.tree.line) - 1
 
     @property
     def next_human(self) -> int | None:
@@ -137,7 +137,7 @@ class Sitting:
         return Chair(
             game.view(seat),
             game.legal_moves(seat),
-            check=lambda move: game._checked(move, seat),
+            check=lambda move: game.checked_move(move, seat),
             play=lambda move: self._play(move, seat, time.monotonic() - self.since),
         )
 
@@ -146,41 +146,41 @@ class Sitting:
         if chair.view.seat not in game.to_move:
             raise CardkitError("Wait for your turn, then ask again.")
         # Spotting another player's mistake is left to the players.
-        moves = [move for move in chair.moves if not game._state.interrupts(move)]
-        bot = SearchBot() if game._box.search_iterations else game._box.greedy
+        moves = [move for move in chair.moves if not game.engine.interrupts(move)]
+        bot = SearchBot() if game.box.search_iterations else game.box.greedy
         with thinking():
             move, reason = bot._advise(chair.view, moves, luck(game, chair.view.seat))
         self.board.show(move, chair.view)
         return f"Try: {self.board.say(move)}. {reason}"
 
     def _play(self, move: object, seat: int, seconds: float | None = None) -> None:
-        step = self.game._play(move, seat)
+        step = self.game.advance(move, seat)
         if seconds is not None and step.seconds is None:
             step.seconds = round(seconds, 1)
-        self.game._seats = self.labels
-        self.game._changed()
+        self.game.seats = self.labels
+        self.game.notify()
         self.live, self.autoplay = True, False
 
     def spell(self, sentence: str) -> str:
-        return self.game._box.spell(sentence)
+        return self.game.box.spell(sentence)
 
     def sentence(self, number: int) -> str:
-        line = self.game._history.line
-        return self.spell(self.game._sentence(line[number - 1], line[number]))
+        line = self.game.tree.line
+        return self.spell(self.game.sentence(line[number - 1], line[number]))
 
     def latest(self) -> str:
         """The last move, after the one before it if that used no turn and is easy to miss."""
-        line, at = self.game._history.line, self.at
-        if at > 1 and self.game._state.interrupts(line[at - 1].move):
+        line, at = self.game.tree.line, self.at
+        if at > 1 and self.game.engine.interrupts(line[at - 1].move):
             return f"{self.sentence(at - 1)} {self.sentence(at)}"
         return self.sentence(at) if at else ""
 
     def branches(self) -> list[str]:
         return [
             f"Move {fork.after + 1}: "
-            + self.spell(self.game._sentence(fork.start, fork.steps[0]))
+            + self.spell(self.game.sentence(fork.start, fork.steps[0]))
             + (" (Has a note.)" if any(step.note for step in fork.steps) else "")
-            for fork in islice(self.game._history.forks(), BRANCHES_SHOWN)
+            for fork in islice(self.game.tree.forks(), BRANCHES_SHOWN)
         ]
 
     def seen(self) -> tuple[Any, list[Any]]:
@@ -213,7 +213,7 @@ class Sitting:
             "curtain": self.curtain,
             "at": self.at,
             "last_move": self.latest(),
-            "ending": game._ending() if game.is_over else "",
+            "ending": game.ending() if game.is_over else "",
             "looking_back": not self.live,
             "can_resume": not (self.live or self.autoplay or seat in view.to_move),
             "notice": None,

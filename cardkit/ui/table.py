@@ -18,9 +18,9 @@ from cardkit.bots import bot_names
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game, checked_game
 from cardkit.core.words import quoted
+from cardkit.markup import STATIC, styles
 from cardkit.rooms.store import StoreFailed
 from cardkit.ui.boards import BOARDS
-from cardkit.ui.markup import STATIC, styles
 from cardkit.ui.pages.base import PACES, GamePage, Page
 from cardkit.ui.pages.coach import PuzzlePage
 from cardkit.ui.pages.home import Home
@@ -61,7 +61,7 @@ class Table(anywidget.AnyWidget):
         # JupyterLab delivers taps on another thread than the one that runs cells.
         self._lock = threading.RLock()
         self._acting = True
-        self._revisions: Iterator[int] = itertools.count(1)
+        self.revisions: Iterator[int] = itertools.count(1)
         self._heard, self._follower = 0.0, threading.Thread()
         self._screen = Home(self, sitting, pace)
         self._page: Page = self._screen
@@ -76,12 +76,12 @@ class Table(anywidget.AnyWidget):
         """The game on the table now. Playing again or opening a file puts a new one here."""
         return self._screen.sitting.game if self._screen.sitting else None
 
-    def _redraw(self) -> None:
+    def redraw(self) -> None:
         with self._lock:
             if not self._acting:
                 self._html = self._page.html()
 
-    def _go(self, page: Page | None) -> None:
+    def open_page(self, page: Page | None) -> None:
         self._page = page or self._screen
         self._page.moved_on()
 
@@ -102,7 +102,7 @@ class Table(anywidget.AnyWidget):
                 self._page.tell("refusal", str(error))
                 changed, self._heard = True, 0.0  # The next ping tries again.
             if changed:
-                self._redraw()
+                self.redraw()
 
     def _receive(self, widget: object, message: dict[str, Any], buffers: object) -> None:
         reply: dict[str, Any] = {"answers": message.get("do")}
@@ -122,7 +122,7 @@ class Table(anywidget.AnyWidget):
         page, action = self._page, message["do"]
         if action == "download":
             name, data = page.download(str(message.get("arg", "")))
-            self._redraw()
+            self.redraw()
             return {"name": name, "data": base64.b64encode(data).decode()}
         if action == "resend":
             self.send_state("_html")
@@ -141,11 +141,11 @@ class Table(anywidget.AnyWidget):
                     page.act(action, str(message.get("arg", "")), message.get("form"))
             finally:
                 self._acting = False
-                self._redraw()
+                self.redraw()
             if self._slot:
                 warned, memo = self._screen.not_kept, self._screen.keep()
                 if warned != self._screen.not_kept:
-                    self._redraw()
+                    self.redraw()
                 return {"memo": memo}
         return {}
 
@@ -183,7 +183,7 @@ def table(
     if not isinstance(pace, int | float) or not 0 <= pace <= 10:
         raise CardkitError(f"pace is from 0 to 10 seconds, not {quoted(pace)}.")
     if seats is None:
-        known = ("human", *bot_names(game._box))
+        known = ("human", *bot_names(game.box))
         seats = [who if who in known else "greedy" for who in usual_seats(game)]
     return Table(Sitting(game, seats, Aids(bool(open_hands), bool(arithmetic))), pace)
 
@@ -205,7 +205,7 @@ def report_table(results: "Results | None") -> Table:
 
 
 def puzzle_table(puzzle: "Puzzle") -> Table:
-    return without_lobby(lambda home: home.window._go(PuzzlePage(home, puzzle)))
+    return without_lobby(lambda home: home.window.open_page(PuzzlePage(home, puzzle)))
 
 
 def without_lobby(opening: Callable[[Home], object]) -> Table:

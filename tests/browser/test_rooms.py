@@ -38,7 +38,7 @@ def open_room(visit, server, game, names):
     frames = [[] for _ in range(len(names) + 1)]
     host = visit(server.link, frames=frames[0])
     assert host.evaluate("!isSecureContext && !crypto.randomUUID && !navigator.clipboard")
-    press(host, f"Host a room for {game._box.title}")
+    press(host, f"Host a room for {game.box.title}")
     link = host.get_by_label("The room's link").input_value()
     pages = [host, *(visit(link, frames=own, **PHONE) for own in frames[1:])]
     for page, name in zip(pages, names, strict=False):
@@ -75,8 +75,8 @@ def check_frames(frames, game, named, known, always):
     """No frame names a card before its seat has seen it."""
     for seat, received in zip([*range(len(frames) - 1), None], frames, strict=True):
         allowed, checked = [set(always)], set()
-        for step in game._history.line:
-            allowed.append(allowed[-1] | known(step.state.view(seat)))
+        for step in game.tree.line:
+            allowed.append(allowed[-1] | known(step.engine.view(seat)))
         for frame in received:
             text = frame.decode(errors="ignore") if isinstance(frame, bytes) else frame
             text = re.sub(r"\\u(\w{4})", lambda u: chr(int(u[1], 16)), text).replace('\\"', '"')

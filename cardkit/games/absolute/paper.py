@@ -11,9 +11,9 @@ from cardkit.games.signed_deck import deck_in_words
 def _by_round(rules: AbsoluteRules, method: Callable[[int], int]) -> str:
     numbers = [method(round) for round in range(1, rules.rounds + 1)]
     if len(set(numbers)) == 1:
-        return f"{numbers[0]}{rules._source(method.__name__)}"
+        return f"{numbers[0]}{rules.changed_by(method.__name__)}"
     said = listed(f"{number} in round {round}" for round, number in enumerate(numbers, 1))
-    return f"{said}{rules._source(method.__name__)}"
+    return f"{said}{rules.changed_by(method.__name__)}"
 
 
 def summary(rules: AbsoluteRules, players: int) -> list[Section]:
@@ -62,7 +62,7 @@ def summary(rules: AbsoluteRules, players: int) -> list[Section]:
             f"{counted(rules.reshuffles, 'time')} a round. After that, or after "
             f"{counted(rules.turn_limit, 'turn')} each, the round ends.",
             f"For your next hand you may keep one card from each of your sets: {rules.keep_limit()}"
-            f" at most, and no zeros{rules._source('keep_limit')}." * bool(rules.keep_limit()),
+            f" at most, and no zeros{rules.changed_by('keep_limit')}." * bool(rules.keep_limit()),
         ]),
         ("Scoring", [
             "A set scores its biggest number, whatever the sign. A zero counts as "

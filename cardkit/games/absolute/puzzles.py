@@ -32,7 +32,7 @@ class BestSets(Puzzle):
         "card furthest from zero, so −7, +2 and +5 score 7. Keep one card back. Hard hands have a "
         "wild card, which scores nothing: +0 can be 0 to +10, and −0 can be 0 to −10."
     )
-    _how = "Lay the sets that score most. Then discard a card to finish."
+    how = "Lay the sets that score most. Then discard a card to finish."
 
     def _draft(self, rng: Random) -> Game:
         size, zeros, _ = SHAPES[self.level]
@@ -60,7 +60,7 @@ class BestSets(Puzzle):
         short = self.level > 1 or all(len(held) == rules.min_set for held in way)
         return min(map(len, ways)) == SHAPES[self.level][2] and tempting and short
 
-    def _judge(self, game: Game) -> Verdict:
+    def judge(self, game: Game) -> Verdict:
         sets = game.view().sets[0]
         score = sum(map(game.rules.set_score, sets))
         if score == self.best:
@@ -70,5 +70,5 @@ class BestSets(Puzzle):
             tip = f"Look for {counted(len(self._way), 'set')} of three or more cards."
         return Verdict(False, f"You scored {score}, and {self.best} can be done. {tip}")
 
-    def _sketch(self) -> Sketch:
-        return Sketch([str(card) for card in self._start.view(0).hand])
+    def sketch(self) -> Sketch:
+        return Sketch([str(card) for card in self.start.view(0).hand])

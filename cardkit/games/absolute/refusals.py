@@ -66,7 +66,7 @@ def refusal(state: "Absolute", move: Move, seat: int, names: Names) -> IllegalMo
         return rules.refuse(
             book.LIMIT,
             f"You hold {len(hand)} cards, and this round's limit is {state.limit}"
-            f"{rules._source('hand_limit_in')}. Discard {len(hand) - state.limit} more.",
+            f"{rules.changed_by('hand_limit_in')}. Discard {len(hand) - state.limit} more.",
         )
     if move.verb == "hold":
         reason = "You made a play this turn, so you have to discard a card."
@@ -103,7 +103,7 @@ def _first_set(state: "Absolute", cards: Cards, seat: int) -> IllegalMove | None
     return state.rules.refuse(
         book.FIRST_SET,
         f"{listed(cards)} make zero, but in round {state.round} your first set needs {size} cards"
-        f"{state.rules._source('first_set_size')}, not {len(cards)}.",
+        f"{state.rules.changed_by('first_set_size')}, not {len(cards)}.",
     )
 
 

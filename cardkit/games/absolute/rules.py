@@ -184,6 +184,6 @@ def why_skipped(rules: AbsoluteRules, round: int) -> str | None:
         return None
     return (
         f"Round {round} cannot be played, and is skipped: a first set of {size} cards"
-        f"{rules._source('first_set_size')} and a discard need {size + 1} cards, but with a hand "
-        f"limit of {limit}{rules._source('hand_limit_in')} a hand holds only {most} after the draw."
+        f"{rules.changed_by('first_set_size')} and a discard need {size + 1} cards, but with a hand "
+        f"limit of {limit}{rules.changed_by('hand_limit_in')} a hand holds only {most} after the draw."
     )

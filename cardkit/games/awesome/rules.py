@@ -84,7 +84,7 @@ class AwesomeRules(Rules):
     # fmt: on
 
     @classmethod
-    def _from_keywords(cls, options: Mapping[str, Any]) -> Mapping[str, Any]:
+    def from_keywords(cls, options: Mapping[str, Any]) -> Mapping[str, Any]:
         given = options.get("deck")
         return {**options, "deck": OUR_DECK if given is None else deck_from(given)}
 

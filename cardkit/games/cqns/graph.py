@@ -20,7 +20,7 @@ def graph(game: Game) -> "nx.Graph[Cell]":
     """
     view = checked_game(game).view()
     if not isinstance(view, CqnsView):
-        raise CardkitError(f"Only C-QNS has an adjacency graph, and this is {game._box.title}.")
+        raise CardkitError(f"Only C-QNS has an adjacency graph, and this is {game.box.title}.")
     return graph_of(view)
 
 

@@ -64,7 +64,7 @@ class LongestSequence(Puzzle):
         "that it touches, and must touch a card that is there now. You may place as many cards as "
         "your first one touches, ✦ included. Their numbers must only rise, or only fall."
     )
-    _how = "Place as many cards as you can in one turn. Where you start decides how many."
+    how = "Place as many cards as you can in one turn. Where you start decides how many."
 
     def _draft(self, rng: Random) -> Game:
         gaps = {pick(rng, NEAR) for _ in range(2 * self.level - 2)}
@@ -79,7 +79,7 @@ class LongestSequence(Puzzle):
         # Solving is the slow part, so it waits for a table with a strong start, or several.
         if len(set(hand)) < wanted or len(strong) < (3 if self.level == 3 else 1):
             return False
-        ways = list(sequences(game._state))
+        ways = list(sequences(game.engine))
         way = max(ways, key=len)
         self.best, self.solution = len(way), [str(move) for move in way]
         steps = ", then ".join(f"{move.number} at {spot(move.cell)}" for move in way)
@@ -88,12 +88,12 @@ class LongestSequence(Puzzle):
         # On a hard table most of the strong starts are traps.
         return self.best >= wanted and len(good) <= (1 if self.level == 3 else 2)
 
-    def _judge(self, game: Game) -> Verdict:
+    def judge(self, game: Game) -> Verdict:
         placed = [played.move for played in game.history if played.move.verb == "place"]
         if len(placed) == self.best:
             return Verdict(True, f"No sequence here is longer than {counted(self.best, 'card')}.")
         said = f"You placed {counted(len(placed), 'card')}, and {self.best} can be done."
-        touched = self._start.view().table.strength(placed[0].cell) if placed else 0
+        touched = self.start.view().table.strength(placed[0].cell) if placed else 0
         if touched < self.best:
             return Verdict(False, f"{said} Start in a space that touches {self.best} cards.")
         return Verdict(
@@ -102,8 +102,8 @@ class LongestSequence(Puzzle):
             "falling, and each needs a space.",
         )
 
-    def _sketch(self) -> Sketch:
-        return sketch(self._start, self._start.view(0).hand)
+    def sketch(self) -> Sketch:
+        return sketch(self.start, self.start.view(0).hand)
 
 
 class SpotTheMistake(Puzzle):
@@ -113,7 +113,7 @@ class SpotTheMistake(Puzzle):
         "Cards that share a side must be exactly 1 apart, and anything fits beside ✦. One card is "
         "wrong: without it, all the others fit. Which is it?"
     )
-    _how = "Neighbours must be exactly 1 apart. One card is wrong. Tap it, then call it."
+    how = "Neighbours must be exactly 1 apart. One card is wrong. Tap it, then call it."
 
     def _draft(self, rng: Random) -> Game:
         table = grown(rng, {1: 7, 2: 15, 3: 27}[self.level], {pick(rng, NEAR)})
@@ -148,16 +148,16 @@ class SpotTheMistake(Puzzle):
         self.answer = f"It is {cards_at(table, culprits)}, which does not fit {misfits}."
         return True
 
-    def _allows(self, move: Move) -> bool:
+    def allows(self, move: Move) -> bool:
         return move.verb == "call"
 
-    def _answered(self, game: Game) -> bool:
+    def answered(self, game: Game) -> bool:
         return bool(game.history)
 
-    def _judge(self, game: Game) -> Verdict:
+    def judge(self, game: Game) -> Verdict:
         if not game.history:
             return Verdict(False, "Call a card, like this: call 1,0")
-        table, cell = self._start.view().table, game.history[0].move.cell
+        table, cell = self.start.view().table, game.history[0].move.cell
         if cell == self._cell:
             return Verdict(True, self.answer)
         card = cards_at(table, [cell]).capitalize()
@@ -169,8 +169,8 @@ class SpotTheMistake(Puzzle):
             said = "touches only the centre, where anything fits"
         return Verdict(False, f"{card} {said}.")
 
-    def _sketch(self) -> Sketch:
-        return sketch(self._start, ())
+    def sketch(self) -> Sketch:
+        return sketch(self.start, ())
 
 
 def _clashes(table: Layout, cell: Cell) -> list[Cell]:

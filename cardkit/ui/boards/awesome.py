@@ -10,9 +10,9 @@ from cardkit.games.awesome.engine import AwesomeView
 from cardkit.games.awesome.moves import SIT_OUT, Move
 from cardkit.games.awesome.rules import MAX_STORY, STORY_PAIRS
 from cardkit.games.awesome.words import verdict
+from cardkit.markup import render
 from cardkit.ui.boards.awesome_deck import DeckEditor
 from cardkit.ui.boards.base import Board, Chair
-from cardkit.ui.markup import render
 
 PROMPTS = {
     "take": "Take a card for the others to answer. You will judge their Ideas.",

@@ -41,7 +41,7 @@ class DeckEditor(Editor):
 
     def shortage(self) -> str:
         rules: Rules = self.game.rules.model_copy(update={"deck": self.deck})
-        return rules._objection(self.game.players)
+        return rules.objection(self.game.players)
 
     def download(self, which: str) -> tuple[str, bytes]:
         deck = TEMPLATE if which.startswith("template") else self.deck

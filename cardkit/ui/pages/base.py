@@ -9,9 +9,9 @@ from cardkit.core import record
 from cardkit.core.errors import CardkitError, IllegalMove
 from cardkit.core.game import Game
 from cardkit.core.rules import Rules
+from cardkit.markup import render
 from cardkit.ui import forms
 from cardkit.ui.boards.base import Editor
-from cardkit.ui.markup import render
 from cardkit.ui.sitting import Sitting
 
 PACES = {"slow": 2.2, "steady": 1.1, "quick": 0.35}
@@ -22,11 +22,11 @@ Form = Mapping[str, Any]
 class Window(Protocol):
     """What shows the pages."""
 
-    _revisions: Iterator[int]
+    revisions: Iterator[int]
 
-    def _redraw(self) -> None: ...
+    def redraw(self) -> None: ...
 
-    def _go(self, page: "Page | None") -> None:
+    def open_page(self, page: "Page | None") -> None:
         """Show another page. None is the first one."""
 
 
@@ -42,7 +42,7 @@ class Page:
 
     def moved_on(self, taps_hold: bool = False) -> None:
         """The game has changed. Unless `taps_hold`, a tap made before now is out of date."""
-        self.revision = next(self.window._revisions)
+        self.revision = next(self.window.revisions)
         if not taps_hold:
             self.oldest_good = self.revision
 
@@ -69,7 +69,7 @@ class Page:
         return False
 
     def do_lobby(self, arg: str, form: Form) -> None:
-        self.window._go(None)
+        self.window.open_page(None)
 
     def download(self, arg: str) -> tuple[str, bytes]:
         raise CardkitError("There is nothing to download here.")
@@ -134,7 +134,7 @@ class GamePage(Page):
 
     def do_rules(self, arg: str, form: Form) -> None:
         old = self.table.game
-        rules = forms.rules_from(form, old._box, old.rules, self.own_variants)
+        rules = forms.rules_from(form, old.box, old.rules, self.own_variants)
         game = forms.dealt_again(old, rules, same_deal=arg == "same")
         if game.warnings and game.warnings not in (self.warned, old.warnings):
             self.warned = game.warnings
@@ -157,7 +157,7 @@ class GamePage(Page):
             "screen": self,
             "notice": self.notice,
             "sitting": sitting,
-            "box": game._box,
+            "box": game.box,
             "names": game.names,
             "rules": game.rules,
             "warnings": game.warnings,

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from cardkit.core.box import Box
 from cardkit.core.puzzle import LEVELS, Puzzle, kinds, puzzle
+from cardkit.markup import render
 from cardkit.ui import forms
 from cardkit.ui.coaching import Guided, Puzzling
 from cardkit.ui.invitations import invitation
-from cardkit.ui.markup import render
 from cardkit.ui.pages.base import Form, GamePage
 from cardkit.ui.sitting import Sitting
 
@@ -24,7 +24,7 @@ class CoachPage(GamePage):
 
     def sit(self, sitting: Sitting) -> None:
         self.sitting = sitting
-        sitting.game._watch(self.moved_on)
+        sitting.game.watch(self.moved_on)
         self.moved_on()
 
 
@@ -39,11 +39,11 @@ class GuidePage(CoachPage):
         self.sitting.tick()
 
     def do_restart(self, arg: str, form: Form) -> None:
-        self.sit(Guided(self.sitting.game._box))
+        self.sit(Guided(self.sitting.game.box))
 
     def do_play_on(self, arg: str, form: Form) -> None:
         self.home.show(Sitting(self.sitting.game.copy(), self.sitting.seats))
-        self.window._go(None)
+        self.window.open_page(None)
 
     def html(self) -> str:
         waits = self.sitting.ticking and not self.panel
@@ -87,11 +87,11 @@ class PuzzlePage(CoachPage):
         self._change(seed=forms.typed_number(form["seed"]))
 
     def download(self, arg: str) -> tuple[str, bytes]:
-        from cardkit.printing import Pen, worksheets
+        from cardkit.printing import PdfWriter, worksheets
 
-        now, pen = self.sitting.puzzle, Pen(arg, None)
-        worksheets(pen, [type(now)], now.seed, [now.level])
-        return f"{now.kind}-worksheet.pdf", pen.finish()
+        now, pdf = self.sitting.puzzle, PdfWriter(arg, None)
+        worksheets(pdf, [type(now)], now.seed, [now.level])
+        return f"{now.kind}-worksheet.pdf", pdf.finish()
 
     def html(self) -> str:
         now, visitor = self.sitting.puzzle, self.home.visitor

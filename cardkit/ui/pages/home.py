@@ -14,13 +14,13 @@ from cardkit.core.errors import CardkitError
 from cardkit.core.game import new_game
 from cardkit.core.puzzle import kinds, puzzle
 from cardkit.core.stopping import Stop
-from cardkit.rooms import doors, limits
+from cardkit.markup import render
+from cardkit.rooms import joining, limits
 from cardkit.rooms.store import Store, StoreFailed
 from cardkit.rooms.visitor import Visitor, is_guest
 from cardkit.ui import forms
 from cardkit.ui.boards import board_for
 from cardkit.ui.lessons import lesson_links
-from cardkit.ui.markup import render
 from cardkit.ui.pages.base import Form, Window
 from cardkit.ui.pages.coach import GuidePage, PuzzlePage
 from cardkit.ui.pages.local import EARLIER_GAMES, LocalPage, usual_seats
@@ -82,32 +82,34 @@ class Home(LocalPage):
             self.act("puzzle", asked["puzzle"], asked)
 
     def do_learn(self, name: str, form: Form) -> None:
-        self.window._go(GuidePage(self, find_box(name)))
+        self.window.open_page(GuidePage(self, find_box(name)))
 
     def do_puzzle(self, kind: str, form: Form) -> None:
         level, seed = (forms.typed_number(form.get(name, "1")) for name in ("level", "seed"))
-        self.window._go(PuzzlePage(self, puzzle(kind, level, seed)))
+        self.window.open_page(PuzzlePage(self, puzzle(kind, level, seed)))
 
     def do_print(self, name: str, form: Form) -> None:
         """Print this game, or with no name, the one that is on the table."""
         self.panel = ""
-        self.window._go(PrintPage(self, usual_game(name) if name else self.table.game))
+        self.window.open_page(PrintPage(self, usual_game(name) if name else self.table.game))
 
     def do_host(self, name: str, form: Form) -> None:
         """A room for this game, or with no name, under the rules that are on the table."""
         old = None if name else self.table.game
         game = forms.dealt_again(old, old.rules, False) if old else usual_game(name)
         self.panel = ""
-        self.window._go(RoomPage(self.window, doors.open_room(self.store, self.guest, game), self))
+        self.window.open_page(
+            RoomPage(self.window, joining.open_room(self.store, self.guest, game), self)
+        )
 
     def do_enter(self, code: str, form: Form) -> None:
-        room = doors.enter(self.store, self.guest, form.get("code", code))
-        self.window._go(RoomPage(self.window, room, self))
+        room = joining.enter(self.store, self.guest, form.get("code", code))
+        self.window.open_page(RoomPage(self.window, room, self))
 
     def do_teach(self, arg: str, form: Form) -> None:
         from cardkit.ui.pages.teacher import TeacherPage
 
-        self.window._go(TeacherPage(self.window, self.store, self.guest, arg))
+        self.window.open_page(TeacherPage(self.window, self.store, self.guest, arg))
 
     def _take_a_share(self) -> None:
         if is_guest():
@@ -116,7 +118,7 @@ class Home(LocalPage):
     def open_lab(self, results: "Results | None" = None) -> "Lab":
         from cardkit.ui.lab import Lab
 
-        self.lab, self.in_lab = self.lab or Lab(self.window._redraw, results, is_guest()), True
+        self.lab, self.in_lab = self.lab or Lab(self.window.redraw, results, is_guest()), True
         return self.lab
 
     def do_lab(self, arg: str, form: Form) -> None:
@@ -148,7 +150,7 @@ class Home(LocalPage):
 
         def draw() -> None:
             from cardkit.analysis.charts import draw_chances
-            from cardkit.ui.lab import picture_url
+            from cardkit.analysis.pages import picture_url
 
             chart, failure = None, ""
             try:
@@ -160,7 +162,7 @@ class Home(LocalPage):
                 sitting.chances = chart if revision == self.revision else None
             if failure and revision == self.revision:
                 self.tell("refusal", failure)
-            self.window._redraw()
+            self.window.redraw()
 
         threading.Thread(target=draw, daemon=True).start()
 
@@ -171,7 +173,7 @@ class Home(LocalPage):
     def _my_rooms(self) -> list[str]:
         # Games at one screen need no database, so the lobby opens without it.
         with suppress(StoreFailed):
-            return doors.rooms_of(self.store, self.guest)[:EARLIER_GAMES] if self.visitor else []
+            return joining.rooms_of(self.store, self.guest)[:EARLIER_GAMES] if self.visitor else []
         return []
 
     def html(self) -> str:

@@ -5,11 +5,11 @@ import json
 from cardkit.core import record, saving
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game
+from cardkit.markup import render
 from cardkit.rooms.visitor import current
 from cardkit.ui import forms
-from cardkit.ui.markup import render
+from cardkit.ui.autosave import Autosave
 from cardkit.ui.pages.base import PACES, Form, GamePage, Window, pace_name
-from cardkit.ui.shelf import Shelf
 from cardkit.ui.sitting import Aids, Sitting
 
 EARLIER_GAMES = 5
@@ -25,7 +25,7 @@ class LocalPage(GamePage):
         self.own_variants = sitting.game.rules.variants if sitting else ()
         self.earlier: list[Sitting] = []
         self.visitor = current()
-        self.shelf = Shelf(self.visitor)
+        self.autosave = Autosave(self.visitor)
         self.unsaved, self.not_kept = False, ""
         self.show_graph = True
         self.show(sitting)
@@ -33,7 +33,7 @@ class LocalPage(GamePage):
     def show(self, sitting: Sitting | None) -> None:
         old = self.sitting
         if old and not (sitting and sitting.game is old.game):
-            old.game._unwatch(self._game_changed)
+            old.game.unwatch(self._game_changed)
             if old.length or len(old.humans) > 1:
                 self.earlier.insert(0, old)
         self.sitting, self.panel = sitting, ""
@@ -41,8 +41,8 @@ class LocalPage(GamePage):
         self.earlier = [other for other in self.earlier if other is not sitting][:EARLIER_GAMES]
         self.moved_on()
         if sitting:
-            sitting.game._watch(self._game_changed)
-            sitting.game._seats = sitting.labels
+            sitting.game.watch(self._game_changed)
+            sitting.game.seats = sitting.labels
             sitting.refresh()
             self.unsaved = True
 
@@ -50,7 +50,7 @@ class LocalPage(GamePage):
         self.table.refresh()
         self.moved_on()
         self.unsaved, self.notice = True, None
-        self.window._redraw()
+        self.window.redraw()
 
     def do_tick(self, arg: str, form: Form) -> None:
         try:
@@ -80,8 +80,8 @@ class LocalPage(GamePage):
 
     def do_note(self, arg: str, form: Form) -> None:
         # The note belongs to the move that it was begun on, though a bot may have moved since.
-        line, at = self.table.game._history.line, int(arg)
-        self.table.game._write_note(line[min(at, len(line) - 1)], form["note"])
+        line, at = self.table.game.tree.line, int(arg)
+        self.table.game.write_note(line[min(at, len(line) - 1)], form["note"])
         self.unsaved = True
 
     def do_rate(self, arg: str, form: Form) -> None:
@@ -110,15 +110,15 @@ class LocalPage(GamePage):
         """A page has loaded. `tab` is the memo it left before a reload; `last`, any tab's."""
         memo = form.get("tab") or (form.get("last") if self.has_lobby else None) or {}
         tickets = memo.get("tickets", [])[: 1 + EARLIER_GAMES]
-        games = self.shelf.fetch(tickets, self.own_variants)
+        games = self.autosave.fetch(tickets, self.own_variants)
         self.earlier = [self._seated(game) for game in games]
-        same_game = games and self.shelf.tickets(games)[0] == tickets[0]
+        same_game = games and self.autosave.tickets(games)[0] == tickets[0]
         if same_game and form.get("tab") and memo.get("playing"):
             self.earlier[0].aids = Aids(*map(bool, memo.get("aids", ())))
             self.pace = min(max(float(memo.get("pace", self.pace)), 0), 10)
             self.show(self.earlier[0])
             self.unsaved = False
-        for why in self.shelf.unopened.values():
+        for why in self.autosave.unopened.values():
             self.tell("refusal", f"One of your earlier games could not be opened. {why}")
 
     def deal(self, game: Game) -> None:
@@ -133,17 +133,17 @@ class LocalPage(GamePage):
         return Sitting(game, seats, now.aids)
 
     def keep(self) -> str:
-        """Put the game on the shelf. Returns the memo by which a reloaded page will find it."""
+        """Save the game. Returns the memo by which a reloaded page will find it."""
         now = [self.sitting] if self.sitting else []
         if self.unsaved and self.sitting:
             try:
-                self.shelf.keep(self.sitting.game)
+                self.autosave.keep(self.sitting.game)
                 self.unsaved, self.not_kept = False, ""
             except CardkitError as error:
                 self.not_kept = str(error)
         return json.dumps(
             {
-                "tickets": self.shelf.tickets(sitting.game for sitting in now + self.earlier),
+                "tickets": self.autosave.tickets(sitting.game for sitting in now + self.earlier),
                 "playing": bool(now),
                 "aids": now[0].aids if now else (),
                 "pace": self.pace,
@@ -160,7 +160,7 @@ class LocalPage(GamePage):
             wait=round(1000 * self.pace) if sitting.ticking and not self.panel else None,
             choices=forms.seat_choices(sitting),
             pace=pace_name(self.pace),
-            **self.felt({number: step.note for number, step in enumerate(game._history.line)}),
+            **self.felt({number: step.note for number, step in enumerate(game.tree.line)}),
             **self.around(),
             max_bytes=record.MAX_BYTES,
         )
@@ -168,4 +168,4 @@ class LocalPage(GamePage):
 
 def usual_seats(game: Game) -> list[str]:
     """Whoever played this game before, or else one human against greedy bots."""
-    return game._seats or ["human", *["greedy"] * (game.players - 1)]
+    return game.seats or ["human", *["greedy"] * (game.players - 1)]

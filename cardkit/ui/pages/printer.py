@@ -5,7 +5,7 @@ from typing import Any
 from cardkit.core.box import BOXES
 from cardkit.core.game import Game
 from cardkit.core.rules import Rules
-from cardkit.ui.markup import render
+from cardkit.markup import render
 from cardkit.ui.pages.base import Form, GamePage
 from cardkit.ui.pages.setup import SetupPage
 
@@ -42,26 +42,26 @@ class PrintPage(SetupPage):
         self.editor = editor
 
     def do_lobby(self, arg: str, form: Form) -> None:
-        self.window._go(self.back)
+        self.window.open_page(self.back)
 
     def do_paper(self, paper: str, form: Form) -> None:
         self.paper = paper
 
     def download(self, arg: str) -> tuple[str, bytes]:
-        from cardkit.printing import PARTS, Pen, kit
+        from cardkit.printing import PARTS, PdfWriter, kit
 
         if arg not in (*PARTS, "all"):
             return super().download(arg)
-        game, pen = self.table.game, Pen(self.paper, None)
-        kit(pen, game._box, self.rules, game.players, PARTS if arg == "all" else [arg], seed=1)
+        game, pdf = self.table.game, PdfWriter(self.paper, None)
+        kit(pdf, game.box, self.rules, game.players, PARTS if arg == "all" else [arg], seed=1)
         self.notice = None
-        if warnings := pen.warnings():
+        if warnings := pdf.warnings():
             self.tell("refusal", " ".join(warnings))
-        return f"{game.name}-{arg}.pdf", pen.finish()
+        return f"{game.name}-{arg}.pdf", pdf.finish()
 
     def html(self) -> str:
         game = self.table.game
-        cards = len(game._box.faces(self.rules, game.players))
-        warnings = filter(None, [self.rules._objection(game.players), *game.warnings])
+        cards = len(game.box.faces(self.rules, game.players))
+        warnings = filter(None, [self.rules.objection(game.players), *game.warnings])
         around = self.around() | {"rules": self.rules, "warnings": list(warnings)}
         return render("print.html", boxes=BOXES.values(), cards=cards, **around)

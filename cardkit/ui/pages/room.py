@@ -7,12 +7,12 @@ from time import time
 from cardkit.core import saving
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game
+from cardkit.markup import render
 from cardkit.rooms import limits, log
 from cardkit.rooms.host import Host
 from cardkit.rooms.room import TOO_LATE, Room, RoomGone
 from cardkit.rooms.store import StoreFailed
 from cardkit.ui.invitations import invitation
-from cardkit.ui.markup import render
 from cardkit.ui.pages.base import Form, Page, Window
 from cardkit.ui.pages.setup import SetupPage, usual_game
 from cardkit.ui.room_sitting import RoomSitting
@@ -43,7 +43,7 @@ class RoomPage(SetupPage):
             self.room.follow()
         except RoomGone as error:
             self.back.tell("refusal", str(error))
-            self.window._go(self.back)
+            self.window.open_page(self.back)
             return
         stage = self.sitting.stage
         if (holds := self.sitting.catch_up()) is not None:
@@ -54,11 +54,11 @@ class RoomPage(SetupPage):
             self.panel, self.editor = "", None
 
     def follow(self) -> bool:
-        changed, shown = True, self.room._version
+        changed, shown = True, self.room.version
         with self._following():
             changed = self.room.follow() | self.room.check_in() | self.room.move_bot()
         # A move may land between that look and the one that `_following` takes.
-        return changed or shown != self.room._version
+        return changed or shown != self.room.version
 
     def act(self, action: str, arg: str = "", form: Form | None = None) -> None:
         with self._following():
@@ -70,7 +70,7 @@ class RoomPage(SetupPage):
         self.tell("refusal", TOO_LATE)
 
     def do_lobby(self, arg: str, form: Form) -> None:
-        self.window._go(self.back)
+        self.window.open_page(self.back)
 
     def do_panel(self, arg: str, form: Form) -> None:
         if arg in ("editor", "players") and not self.room.hosting:
@@ -89,7 +89,7 @@ class RoomPage(SetupPage):
 
     def do_leave(self, arg: str, form: Form) -> None:
         self.room.leave()
-        self.window._go(self.back)
+        self.window.open_page(self.back)
 
     def do_begin(self, arg: str, form: Form) -> None:
         self.host.start()

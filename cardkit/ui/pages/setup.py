@@ -29,7 +29,7 @@ class SetupPage(GamePage):
 
     def do_count(self, arg: str, form: Form) -> None:
         game = self.table.game
-        self.deal(set_up(game._box, game.rules, forms.typed_number(arg), None, None, None))
+        self.deal(set_up(game.box, game.rules, forms.typed_number(arg), None, None, None))
 
     def do_rules(self, arg: str, form: Form) -> None:
         # Never the same deal: somebody may have its record.
@@ -44,6 +44,6 @@ class SetupPage(GamePage):
         raise NotImplementedError
 
     def choices(self, roster: Roster) -> dict[str, Any]:
-        bots = [name for name in bot_names(self.table.game._box) if name != "search"]
+        bots = [name for name in bot_names(self.table.game.box) if name != "search"]
         return {"boxes": BOXES.values(), "roster": roster, "bots": bots,
                 "pace": pace_name(roster.pace)}  # fmt: skip

@@ -10,6 +10,7 @@ from cardkit.core import record
 from cardkit.core.errors import CardkitError, whole_number
 from cardkit.core.game import Game
 from cardkit.core.stopping import Stop
+from cardkit.markup import render
 from cardkit.rooms import limits
 from cardkit.rooms.classes import Class, class_names, open_class
 from cardkit.rooms.host import Host
@@ -20,7 +21,6 @@ from cardkit.rooms.visitor import Visitor
 from cardkit.ui import forms
 from cardkit.ui.invitations import invitation
 from cardkit.ui.lessons import lesson_links
-from cardkit.ui.markup import render
 from cardkit.ui.pages.base import Form, Window
 from cardkit.ui.pages.printer import PrintPage
 from cardkit.ui.pages.room import RoomPage
@@ -107,7 +107,7 @@ class TeacherPage(SetupPage):
             super().do_lobby(arg, form)
 
     def do_visit(self, arg: str, form: Form) -> None:
-        self.window._go(RoomPage(self.window, self.open.rooms[int(arg)], back=self))
+        self.window.open_page(RoomPage(self.window, self.open.rooms[int(arg)], back=self))
 
     def do_add_table(self, arg: str, form: Form) -> None:
         self.open.add_table()
@@ -134,7 +134,7 @@ class TeacherPage(SetupPage):
         Host(self.open.rooms[table]).hand_seat(int(form["seat"]), person)
 
     def do_print(self, arg: str, form: Form) -> None:
-        self.window._go(PrintPage(self, self.table.game))
+        self.window.open_page(PrintPage(self, self.table.game))
 
     def do_hide(self, arg: str, form: Form) -> None:
         table, deal, number, hidden = map(int, arg.split(":"))
@@ -156,9 +156,9 @@ class TeacherPage(SetupPage):
             threading.Thread(target=self._review, args=(list(alike.values()),), daemon=True).start()
 
     def _review(self, groups: list[list[Game]]) -> None:
+        from cardkit.analysis.pages import report_markup
         from cardkit.analysis.people import review
         from cardkit.analysis.running import Watcher
-        from cardkit.ui.lab import report_markup
 
         klass, made = self.klass, []
         try:
@@ -172,14 +172,14 @@ class TeacherPage(SetupPage):
             logging.getLogger("cardkit").exception("The report failed")
             self.tell("refusal", f"The report could not be made: {error}")
         self.reviews = made if klass is self.klass else []
-        self.window._redraw()
+        self.window.redraw()
 
     def download(self, arg: str) -> tuple[str, bytes]:
         source, _, which = arg.partition(":")
         if source == "class":
             return f"class-{self.open.number}.zip", self.open.archive()
         if source == "report" and self.reviews:
-            from cardkit.ui.lab import report_page
+            from cardkit.analysis.pages import report_page
 
             return "class-report.html", report_page(self.reviews[int(which)][0])
         return super().download(arg)

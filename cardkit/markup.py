@@ -14,7 +14,7 @@ from cardkit.core.words import counted, listed, shown
 STATIC = Path(__file__).with_name("static")
 
 _templates = Environment(
-    loader=PackageLoader("cardkit.ui"),
+    loader=PackageLoader("cardkit"),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,

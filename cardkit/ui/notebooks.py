@@ -32,7 +32,7 @@ def served() -> list[str]:
 
 def use_our_jupyter_files() -> None:
     """Put our page template first, and a kernel that is this Python, where cardkit is."""
-    ours = str(Path(__file__).with_name("jupyter"))
+    ours = str(PACKAGE / "hosting" / "jupyter")
     os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, [ours, os.getenv("JUPYTER_PATH")]))
 
 

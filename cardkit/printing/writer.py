@@ -46,7 +46,7 @@ def _script_to_shape(letter: str) -> str:
     return script.title() if is_mark or script in ("ARABIC", "SYRIAC", "MONGOLIAN") else ""
 
 
-class Pen:
+class PdfWriter:
     """Lengths are in points, from the page's bottom left corner."""
 
     def __init__(self, paper: str, font: FilePath | None) -> None:

@@ -30,7 +30,7 @@ def folder() -> Path:
     return data_folder() / "tables"
 
 
-class Shelf:
+class Autosave:
     def __init__(self, visitor: Visitor | None = None) -> None:
         owner = (visitor.address, visitor.device) if visitor else ()
         self._owner = [hashlib.sha256(part.encode()).hexdigest()[:8] for part in owner]

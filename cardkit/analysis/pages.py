@@ -1,0 +1,42 @@
+"""Reports as HTML."""
+
+import base64
+from typing import TYPE_CHECKING
+
+from markupsafe import Markup
+
+from cardkit.markup import render, styles
+
+if TYPE_CHECKING:
+    from cardkit.analysis.reports import Results
+
+
+def picture_url(svg: str) -> str:
+    return "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
+
+
+def report_markup(results: "Results", live: bool) -> Markup:
+    from cardkit.analysis import charts, findings
+    from cardkit.analysis.estimates import Estimate
+
+    drawn = charts.of_results(results)
+    return Markup(
+        render(
+            "report.html",
+            results=results,
+            reports=list(results.by_name.items()),
+            charts={title: picture_url(figure._repr_svg_()) for title, figure in drawn.items()},
+            span=findings.span,
+            estimate=Estimate,
+            live=live,
+        )
+    )
+
+
+def report_picture(results: "Results") -> str:
+    body = report_markup(results, live=False)
+    return f'<style>{styles("theme", "lab")}</style><div class="ck">{body}</div>'
+
+
+def report_page(results: "Results") -> bytes:
+    return render("report_page.html", report=Markup(report_picture(results))).encode()
