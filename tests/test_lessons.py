@@ -91,8 +91,22 @@ def test_an_exercise_takes_the_right_answer_and_explains_a_wrong_one(number, nam
             ["minus 3", "Negative 3.", "3 below zero", "it's —3", "−\uff13"],
             ["plus 3", "3 above 0"],
         ),
-        ("missing", ["plus 5", "positive 5", "+5♠", "5 steps above zero"], ["minus 5", "minus5"]),
-        ("own_set", ["9 minus 4 minus 5", "9 + (-4) + -5", "neg 9, 4 and 5"], ["9 plus 4 minus 5"]),
+        (
+            "missing",
+            ["plus 5", "positive 5", "i think...5", "+5♠", "5 steps above zero"],
+            ["minus 5", "minus5"],
+        ),
+        (
+            "own_set",
+            [
+                "9 minus 4 minus 5",
+                "9 + (-4) + -5",
+                "neg 9, 4 and 5",
+                "9-4-5 equals 0",
+                "9 -4 -5 scores 9",
+            ],
+            ["9 plus 4 minus 5"],
+        ),
     ],
 )
 def test_a_sign_can_be_a_word(name, right, wrong):
@@ -105,6 +119,7 @@ def test_a_sign_can_be_a_word(name, right, wrong):
     "answer",
     [
         "not 5",
+        "my answer - 5",
         "5 less than zero",
         "5-",
         "--5",

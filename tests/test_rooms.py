@@ -90,7 +90,7 @@ def test_nobody_moves_for_another_seat():
     for watcher in (arrive(ana.code, "Cy"), arrive(ana.code, "Di", join=False)):
         with pytest.raises(IllegalMove, match="watching"):
             play(watcher, "play +7S")
-    with pytest.raises(CardkitError, match="called ana already"):
+    with pytest.raises(CardkitError, match="called Ana already"):
         arrive(ana.code, "ana")
     assert logged(ana) == []
 

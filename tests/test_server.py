@@ -72,4 +72,5 @@ def test_what_visitors_can_and_cannot_do(lan):
     status, page = cy.get(lan.link)
     assert status == 503 and "full" in page
     assert ana.get(lan.link)[0] == 200 and len(lan.kernels()) == 2
+    assert ana.get(f"{lan.url}/api/kernels/{ana.kernel}")[0] == 410  # so it does not reload
     assert teacher.get(lan.teacher)[0] == 200

@@ -5,6 +5,7 @@ import hashlib
 import json
 import re
 import secrets
+from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -44,6 +45,7 @@ class Kernels(AsyncMappingKernelManager):
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)  # type: ignore[no-untyped-call]
         self.devices: dict[str, str] = {}
+        self.pushed_out: deque[str] = deque(maxlen=1000)
         self.context.set(zmq.MAX_SOCKETS, 16_384)  # The usual 1,023 are too few for 200 pages.
 
     async def start_kernel(self, **how: Any) -> str:  # type: ignore[override]
@@ -55,6 +57,12 @@ class Kernels(AsyncMappingKernelManager):
     async def end(self, kernel: str) -> None:
         with suppress(HTTPError):  # Its own page has just ended it.
             await self.shutdown_kernel(kernel, now=True)  # type: ignore[no-untyped-call]
+
+    def kernel_model(self, kernel_id: str) -> Any:
+        # A page reloads at a 404. One that was pushed out would then push out the next.
+        if kernel_id in self.pushed_out:
+            raise HTTPError(410)
+        return super().kernel_model(kernel_id)  # type: ignore[no-untyped-call]
 
     def of(self, device: str) -> list[str]:
         """The oldest first."""
@@ -149,6 +157,7 @@ class Gate(TornadoVoilaHandler):  # type: ignore[misc]
         full, own = len(kernels) >= self.shared.most_visitors, kernels.of(visitor.device)
         # A phone that slept never said goodbye, so its old kernel makes way for its new one.
         if own and (len(own) >= limits.TABS_PER_DEVICE or (full and not visitor.teacher)):
+            kernels.pushed_out.append(own[0])
             await kernels.end(own[0])
             return True
         return visitor.teacher or not full

@@ -21,7 +21,7 @@ _HARMLESS = (
 )
 _TERM = re.compile(
     r"(?:\+ ?\(? ?(?=[+-]))?(?P<sign>[+-])? ?"  # "+ (-4)" adds -4
-    r"(?P<size>\d{1,9}(?:\.\d{1,9})?|(?<!\w)\.\d{1,9})(?!\d)(?: ?[shdc]\b)?"
+    r"(?P<size>\d{1,9}(?:\.\d{1,9})?|(?<![\w.])\.\d{1,9})(?!\d)(?: ?[shdc]\b)?"
     r"(?: (?:steps? )?(?P<side>below|above) (?:zero|0)\b)?"
     rf"|(?<![a-z])(?:{_HARMLESS})\b|[ ,;:=%!?.()\[\]]"
 )
@@ -51,7 +51,8 @@ def numbers_in(answer: object) -> list[float]:
     text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", plain(str(answer)[:LONGEST]))
     text = re.sub(_PLUS, "+", re.sub(_MINUS, "-", text))
     terms = [term for term in _TERM.finditer(text) if term["size"]]
-    if _TERM.sub("", text) or any(term["sign"] and term["side"] for term in terms):
+    dash = re.search(r"(answer|think|sum|total) - ", text)  # It may or may not be a sign.
+    if dash or _TERM.sub("", text) or any(term["sign"] and term["side"] for term in terms):
         raise NotUnderstood("Use digits, with − before a negative number, and no other words.")
     return [
         float(term["size"]) * (-1 if term["sign"] == "-" or term["side"] == "below" else 1)

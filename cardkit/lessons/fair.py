@@ -125,8 +125,8 @@ def more_exercise() -> Exercise:
         f"Half the width takes four times the games, and gives about {width(4 * games)}.",
         {2 * games: f"Twice the games is not enough: that gives {width(2 * games)}."},
         lambda given: (
-            f"{given:g} games give about {width(max(given, 1))}. In the picture, how "
-            "many times more games does each row have?"
+            f"{given:g} games give about {width(max(given, 1))}. " * (given >= 1)
+            + "In the picture, how many times more games does each row have?"
         ),
         leeway=games // 2,
     )

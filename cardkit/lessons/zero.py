@@ -1,5 +1,6 @@
 """Lesson 1: integers and absolute value, with Absolute and Eins."""
 
+import re
 from random import Random
 
 from markupsafe import Markup
@@ -9,9 +10,9 @@ from cardkit.core.game import new_game
 from cardkit.core.puzzle import puzzle
 from cardkit.core.verdict import Verdict
 from cardkit.core.words import listed
-from cardkit.games.absolute.rules import AbsoluteRules
+from cardkit.games.absolute.engine import AbsoluteRules
 from cardkit.games.absolute.sets import Cards, total
-from cardkit.games.eins.rules import EinsRules
+from cardkit.games.eins.engine import EinsRules
 from cardkit.games.signed_deck import SUITS, read_cards, spelled
 from cardkit.lessons.base import Lesson
 from cardkit.lessons.exercises import Exercise, NotUnderstood, choice, number, numbers_in
@@ -146,7 +147,7 @@ def score_exercise() -> Exercise:
 
 
 def judge_own_set(answer: object) -> Verdict:
-    given = numbers_in(str(answer).partition("=")[0])
+    given = numbers_in(re.split(r"=|equal|add(?:s|ing)? up|total|score", str(answer).lower())[0])
     if len(given) < RULES.min_set:
         raise NotUnderstood(f"Type {RULES.min_set} or more numbers, with spaces between them.")
     if odd := [n for n in given if abs(n) not in range(1, RULES.highest + 1)]:

@@ -73,11 +73,13 @@ class Roster(Part):
         looks = appearance(name).casefold()
         if re.fullmatch(r"(bot|player) \d", looks):
             raise CardkitError(f"{quoted(name)} is kept for the bots. Choose another name.")
-        if any(appearance(p.name).casefold() == looks and p is not owner for p in self.present):
+        alike = [
+            p for p in self.present if appearance(p.name).casefold() == looks and p is not owner
+        ]
+        if alike:
             yours = " If that is you, on another device, add a 2 and ask the host for your seat."
-            raise CardkitError(
-                f"Somebody here is called {name} already. Add an initial.{'' if owner else yours}"
-            )
+            advice = f"Add an initial.{'' if owner else yours}"
+            raise CardkitError(f"Somebody here is called {alike[0].name} already. {advice}")
         return name
 
     def add(self, device: str, typed: str) -> Person:

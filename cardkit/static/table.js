@@ -2,6 +2,7 @@
 
 const PING_EVERY = 4000;
 const SILENCE = 7000;
+const MADE_WAY = "This page made way for another of your tabs. Tap here to use it again: your game is saved.";
 const ON_THE_FELT = ["tap", "move", "reveal", "carry_on", "again", "next", "restart"];
 
 // Storage throws where a browser is set to block it; the table then just forgets.
@@ -88,11 +89,12 @@ function reload() {
   location.reload();
 }
 
-// A slow kernel is waited for. One that Voila no longer has is replaced.
+// A slow kernel is waited for, and one that Voila has lost is replaced. True if it made way for another tab's.
 async function reloadIfGone() {
   const { baseUrl, kernelId } = JSON.parse(document.getElementById("jupyter-config-data").textContent);
   const answer = await fetch(`${baseUrl}api/kernels/${kernelId}`).catch(() => null);
   if (answer?.status === 404) reload();
+  return answer?.status === 410;
 }
 
 function render({ model, el }) {
@@ -123,7 +125,7 @@ function render({ model, el }) {
 
   function beat() {
     if (document.hidden || !root.isConnected) return;
-    if (silence && slot) reloadIfGone();
+    if (silence && slot) reloadIfGone().then((madeWay) => madeWay && warn("lost", MADE_WAY));
     send("ping");
   }
 
@@ -313,14 +315,11 @@ function render({ model, el }) {
 
   stage.addEventListener("cancel", ({ target }) => target.matches("dialog") && send("panel"), true);
 
+  // JupyterLab cancels this event on a text box in a cell's output, which makes Enter do nothing.
+  stage.addEventListener("beforeinput", (event) => event.stopPropagation(), true);
+
   stage.addEventListener("keydown", (event) => {
     if (event.key === "Escape" && !find("dialog")) find("[data-arg=cancel]")?.click();
-    // JupyterLab cancels Enter's usual effect in a notebook's outputs.
-    if (event.key === "Enter" && !event.isComposing && event.target.matches("form input")) {
-      event.preventDefault();
-      const form = event.target.form;
-      form.requestSubmit(form.querySelector("button:not([type=button])"));
-    }
     const ways = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
     const group = event.target.closest("[data-arrows]");
     if (!group || !ways[event.key] || !event.target.matches("button")) return;

@@ -8,6 +8,7 @@ CELLS = [
     'cardkit.table(game, "human", open_hands=True)',
     'print("moves:", len(game.history))\ngame.play(game.legal_moves()[0])',
     'cardkit.lesson(1).ask("sum")',
+    'cardkit.lesson(3).ask("story")',
 ]
 
 
@@ -43,6 +44,10 @@ def test_moves_in_jupyterlab(visit, tmp_path):
         page.get_by_label("Your answer").click()
         page.keyboard.type("minus 3\n")
         expect(page.locator(".ck-exercise")).to_contain_text("Right!")
+        run(3)
+        page.locator("textarea[name=answer]").click()
+        page.keyboard.type("One line\nand another")
+        expect(page.locator("textarea[name=answer]")).to_have_value("One line\nand another")
         page.locator(".jp-Cell .cm-content").nth(2).click()
         page.keyboard.press("ControlOrMeta+s")
         expect(page.locator(".jp-mod-dirty")).to_have_count(0)

@@ -110,8 +110,12 @@ def _csv(text: str, separator: str) -> Iterator[list[str]]:
 def _lines(text: str) -> Iterator[list[str]]:
     """Each line whole, less the quotation marks that a spreadsheet would have put round it."""
     all_quoted = text.lstrip().startswith('"')
-    for line in re.finditer(r'"((?:[^"]|"")*+)" *(?:\n|$)|.*\n?', text):
+    for number, line in enumerate(re.finditer(r'"((?:[^"]|"")*+)" *(?:\n|$)|.*\n?', text), 1):
         if line[1] is not None and (all_quoted or re.search(f'^$|["\n{SEPARATORS}]', line[1])):
+            if line[1].count("\n") > 1:
+                raise CardkitError(
+                    f"Row {number} opens a quotation mark that its line does not close."
+                )
             yield [line[1].replace('""', '"')]
         elif "\t" in line[0] and kind_of(line[0].partition("\t")[0]):
             yield line[0].split("\t")  # A type and a text, pasted from a spreadsheet.
@@ -133,7 +137,8 @@ def _deck(sheets: dict[str, Iterable[Entry]]) -> Deck:
                     raise CardkitError(f"Row {row} has {said}. A type is awesome or idea.")
                 faces[kind_of(kind)].append(checked_face(f"Row {row}", text, tags))
         except CardkitError as error:
-            raise CardkitError(f"Sheet {quoted(name)}: {error}" if name else str(error)) from None
+            spare = " If that sheet holds no cards, hide it." * (len(sheets) > 1)
+            raise CardkitError(f"Sheet {quoted(name)}: " * bool(name) + f"{error}{spare}") from None
     if not any(faces.values()):
         raise CardkitError(f"No cards were found. {SHAPES}")
     return Deck(awesome=tuple(faces["awesome"]), ideas=tuple(faces["idea"]))

@@ -15,12 +15,19 @@ Entry = tuple[int, str, str, str]  # row number, type, text, tags
 
 _KIND = r"(awesome|idea)s?(?:[ _-]?cards?)?"
 TYPED = re.compile(rf"{_KIND} *:\s*(\S.*)", re.I | re.S)
-_HEADING = rf"(?:(?:our|\d+\.?) (?=\w+(?:s| cards)\b))?{_KIND}(?:[ –-]+\d+| ?\(.*\))?"
-_NEARLY_A_HEADING = r"(awesome|idea) cards\b|^\W*ideas\b|(awesome|ideas?)\b.{0,99}:$"
+# With a number or a word round it, it must say "cards", since "Idea 2" may well be a card.
+_HEADING = rf"(?:(?:our|\d+\.?) (?=\w+ cards))?{_KIND}(?:(?<=s)[ –-]+\d+| ?\([^()]*\d[^()]*\))?"
+_NEARLY_A_HEADING = {
+    "idea": r"awesome (cards|list)\b|awesome.{0,99}:$|^#+ .{0,99}awesome",
+    "awesome": r"idea (cards|list)\b|^(\S+ ){0,2}ideas\b|idea.{0,99}:$|^#+ .{0,99}idea",
+}
 _COLUMN = r"(?:card[ _-]?)?(?:(?P<type>type|kind)|(?P<text>text)|(?P<tags>tags?))"
 _MARKDOWN_LINE = r":?[-=_*]{3,}:?|```\w*"
 # Word copies its bullets as private characters, or as letters before a tab.
-_BULLET = r"^([•◦▪■●○‣·➢\uf000-\uf0ff]|([-–—*+]|\(?\d{1,4}[.)])\s|([ov§Øü]|\w{1,3}[.)])\t)\s*"
+_BULLET = (
+    r"^([•◦▪■●○‣·➢➤❖✓\uf000-\uf0ff]|([-–—*+]( \[[ x]\])?|\(?\d{1,4}[.)]|[a-z]\))(\s|$)"
+    r"|([ov§Øü]|\w{1,3}[.)])\t)\s*"
+)
 SHAPES = (
     "Put the cards under the headings Awesome and Idea, or in columns headed type and text. "
     "Or start each line with 'awesome:' or 'idea:'."
@@ -49,12 +56,18 @@ def header_of(cells: Cells) -> dict[int, str]:
 
 def sheet_entries(name: str, rows: Rows) -> Iterable[Entry]:
     """A sheet with no heading of its own has its name for one."""
-    if not any(kind_of(cell) for cells in rows.values() for cell in cells.values()):
-        if re.fullmatch(r"read ?me|notes?|instructions", name, re.I):
-            return ()
-        if kind_of(name):
-            listed = {n: c for n, c in rows.items() if not re.fullmatch(_COLUMN, _word(c[min(c)]))}
-            rows = {0: {0: name}, **listed}
+    firsts = [cells[min(cells)] for cells in rows.values()]
+    typed = any(map(header_of, rows.values())) or any(map(TYPED.match, firsts))
+    titles = map(_word, (name, firsts[0]))
+    if not typed and any(re.fullmatch(r"read ?me|notes?|instructions", one) for one in titles):
+        return ()
+    if (kind := kind_of(name)) and not (typed or any(map(kind_of, firsts))):
+        if re.fullmatch(f"{_COLUMN}|cards?", _word(firsts[0])):
+            top = min(rows)
+            rows = {number: {-1: kind, **cells} for number, cells in rows.items()}
+            rows[top] |= {-1: "type", min(rows[top].keys() - {-1}): "text"}
+        else:
+            rows = {0: {0: name}, **rows}
     return entries(rows, ["type", "text", "tags"])
 
 
@@ -70,6 +83,11 @@ def entries(rows: Rows, unheaded: list[str]) -> Iterator[Entry]:
     header = header_of(rows[start])
     if twice := [name for name, count in Counter(header.values()).items() if name and count > 1]:
         raise CardkitError(f"Row {start} has two columns headed '{twice[0]}'. Keep one.")
+    for at in (at for at, name in header.items() if not name and "idea" in header.values()):
+        if re.search("awesome|idea", heading := rows[start][at], re.I):
+            raise CardkitError(
+                f"Row {start} has a column {quoted(heading)}. Keep one of each kind."
+            )
     for number, cells in rows.items():
         if number < start and _holds_a_card(cells, header):
             raise CardkitError(f"Row {number} holds a card, but is above the header.")
@@ -107,28 +125,28 @@ def _unguarded(cell: str) -> str:
 
 def _list(rows: Rows, unheaded: list[str]) -> Iterator[Entry]:
     """Lines such as "idea: A llama", or plain ones under a heading. The first may be a title."""
-    kind, first = "", min(rows, default=0)
+    kind, depth, title = "", 0, min(rows) if len(rows) > 1 else None
     for number, cells in rows.items():
         line, *more = [cell for cell in cells.values() if cell]
         text = re.sub(_BULLET, "", line)
-        typed = TYPED.match(text)
+        typed, hashes = TYPED.match(text), re.match(r"#+(?= [^\W\d])", line)
         if more:
             columns = [""] if kind and not kind_of(line) else unheaded
             yield from _in_columns(number, cells, dict(enumerate(columns, min(cells))))
         elif kind_of(line):
-            kind = kind_of(line)
-        elif typed and kind in ("", typed[1].lower()):
+            kind, depth = kind_of(line), len(hashes[0]) if hashes else 0
+        elif typed and (kind in ("", typed[1].lower()) or text[0].islower()):
             yield _tagged(number, typed[1], typed[2])
-        elif kind and (typed or re.search(_NEARLY_A_HEADING, line, re.I)):
+        elif kind and (typed or re.search(_NEARLY_A_HEADING[kind], line, re.I)):
             raise CardkitError(
-                f"Row {number}, {quoted(line)}, may be a heading, or a card of the other kind. "
-                f"A heading is just Awesome or Idea. If it is a card here, put '{kind}:' before it."
+                f"Row {number}, {quoted(line)}, is unclear. A heading is just Awesome or Idea. If "
+                "it is a card, start its line with 'awesome:' or 'idea:', in small letters."
             )
-        elif re.match("#+ ", line):
-            continue
-        elif kind:
+        elif hashes:
+            kind *= len(hashes[0]) > depth  # A Markdown heading of the same level ends the list.
+        elif kind and text:
             yield _tagged(number, kind, _unguarded(text))
-        elif number != first or text != line or re.match(r"\w+[:,;]", line):
+        elif text and (number != title or text != line or re.match(r"\w+[:,;]|idea ", line)):
             raise CardkitError(f"Row {number}, {quoted(line)}, has no type. {SHAPES}")
 
 
