@@ -6,15 +6,24 @@ from typing import TYPE_CHECKING, Any
 from cardkit.bots import hint, play_out
 from cardkit.bots.search import SearchBot
 from cardkit.core.bot import Bot
+from cardkit.core.declarations import EVERYBODY, NOBODY, OWNER, Pile, State, option
+from cardkit.core.engine import Engine, Move
 from cardkit.core.errors import CardkitError, IllegalMove
+from cardkit.core.events import Began, Event, Moved, Transferred
 from cardkit.core.game import Game, new_game
 from cardkit.core.puzzle import puzzle
 from cardkit.core.rule_files import load_rules, save_rules
 from cardkit.core.saving import load
-from cardkit.games.absolute.rules import AbsoluteRules
+from cardkit.core.views import View
+from cardkit.games.absolute.engine import AbsoluteRules, AbsoluteView
+from cardkit.games.absolute.moves import Move as AbsoluteMove
+from cardkit.games.awesome.engine import AwesomeRules, AwesomeView
+from cardkit.games.awesome.moves import Move as AwesomeMove
+from cardkit.games.cqns.engine import CqnsRules, CqnsView
 from cardkit.games.cqns.graph import graph
-from cardkit.games.cqns.rules import CqnsRules
-from cardkit.games.eins.rules import EinsRules
+from cardkit.games.cqns.moves import Move as CqnsMove
+from cardkit.games.eins.engine import EinsRules, EinsView
+from cardkit.games.eins.moves import Move as EinsMove
 from cardkit.games.small import add_game
 from cardkit.games.small.game import SmallGame
 
@@ -29,16 +38,37 @@ if TYPE_CHECKING:
     from cardkit.ui.table import lab, lobby, table
 
 __all__ = [
+    "EVERYBODY",
+    "NOBODY",
+    "OWNER",
+    "AbsoluteMove",
     "AbsoluteRules",
+    "AbsoluteView",
+    "AwesomeMove",
+    "AwesomeRules",
+    "AwesomeView",
+    "Began",
     "Bot",
     "CardkitError",
     "CheckFailed",
+    "CqnsMove",
     "CqnsRules",
+    "CqnsView",
+    "EinsMove",
     "EinsRules",
+    "EinsView",
+    "Engine",
+    "Event",
     "Game",
     "IllegalMove",
+    "Move",
+    "Moved",
+    "Pile",
     "SearchBot",
     "SmallGame",
+    "State",
+    "Transferred",
+    "View",
     "add_game",
     "check",
     "compare",
@@ -52,6 +82,7 @@ __all__ = [
     "load_rules",
     "lobby",
     "new_game",
+    "option",
     "play_out",
     "playtest",
     "print_and_play",

@@ -14,9 +14,9 @@ from cardkit.core.box import find_box
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game
 from cardkit.core.rule_files import load_rules
-from cardkit.core.rules import option_key, variant_title
+from cardkit.core.rules import variant_title
 from cardkit.core.saving import load
-from cardkit.core.words import counted, listed, quoted, shown
+from cardkit.core.words import counted, listed, option_key, quoted, shown
 from cardkit.rooms import limits
 from cardkit.ui import notebooks
 

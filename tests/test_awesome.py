@@ -24,7 +24,7 @@ def until(game, step):
 
 
 def prefer(game, seat):
-    game.play(f"choose {until(game, 'choose').engine.submitted[seat]}")
+    game.play(f"choose {until(game, 'choose').engine.answers[seat][0]}")
     return game
 
 
@@ -213,7 +213,7 @@ class TestSecrets:
         firsts = 0
         for seed in range(200):
             game = until(cardkit.new_game("awesome", seed=seed), "choose")
-            firsts += game.view().shown[0] == game.engine.submitted[1]
+            firsts += game.view().shown[0] == game.engine.answers[1][0]
         assert 75 < firsts < 125
 
     def test_stepping_back_on_a_shared_screen_shows_no_hand(self):

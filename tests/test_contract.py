@@ -4,19 +4,25 @@ import pickle
 import random
 import re
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import pytest
 from helpers import record, wander
 from hypothesis import given
 from hypothesis import strategies as st
 from piles import PILES
+from taps import do
 
 import cardkit
+from cardkit.bots.loop import play_on
+from cardkit.bots.simple import RandomBot
 from cardkit.core.box import BOXES
 from cardkit.core.chance import Chance
-from cardkit.core.rules import make_rules, variant_name
+from cardkit.core.engine import imagine
+from cardkit.core.events import Moved, Transferred
+from cardkit.core.rules import variant_name
 from cardkit.core.saving import from_bytes, to_bytes
+from cardkit.core.variants import make_rules
 
 BOT_NAMES = ("greedy", "random")
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -31,6 +37,11 @@ def can_deal(name, players, options):
         return False
 
 
+def deal(name, seed, options):
+    """For three players, unless the rules are only for two."""
+    return cardkit.new_game(name, 3 if can_deal(name, 3, options) else 2, seed=seed, **options)
+
+
 def mixes(box):
     """Every combination of a game's variants."""
     names = [variant_name(variant) for variant in box.variants]
@@ -39,10 +50,15 @@ def mixes(box):
     ]
 
 
+HOUSE = {
+    "cqns": [{"equal_turns": True}, {"equal_turns": True, "honour": True}],
+    "eins": [{"play_to": 50}],
+    "absolute": [{"target": 10}],
+}
 TABLES = [
     pytest.param(name, players, options, id=f"{name}-{players}-rules{index}")
     for name, box in BOXES.items()
-    for index, options in enumerate([*PILES[name].rule_sets, *mixes(box)])
+    for index, options in enumerate([*PILES[name].rule_sets, *mixes(box), *HOUSE.get(name, [])])
     for players in box.players
     if index == 0 or can_deal(name, players, options)
 ]
@@ -82,7 +98,7 @@ def test_a_game_ends_with_no_card_lost_and_replays(name, players, options, bot):
                for seat in game.winners)  # fmt: skip
     deck = PILES[name].whole_deck(game)
     for step in game.tree.line:
-        assert Counter(step.engine.census()) == deck
+        assert Counter(map(str, step.engine.census())) == deck
     twin = with_other_secrets(game, 0)
     for _ in moments(game, 4):
         twin.go_to(len(game.history))
@@ -96,7 +112,9 @@ def test_a_game_ends_with_no_card_lost_and_replays(name, players, options, bot):
 
 @every_rule_set
 def test_the_public_check_passes(name, options):
-    assert cardkit.check(name, 3, games=1, **options).startswith("All checks passed")
+    assert cardkit.check(name, deal(name, 0, options).players, games=1, **options).startswith(
+        "All checks passed"
+    )
 
 
 @pytest.mark.parametrize(
@@ -110,25 +128,39 @@ def test_the_search_bot_plays_from_its_view_alone(name, players, options):
     for _ in moments(game, 6):
         twin.go_to(len(game.history))
         if 0 in game.to_move:
-            view = game.view(0)
             assert cardkit.hint(twin, bots[0], 0) == cardkit.hint(game, bots[0], 0)
-            worlds = [
-                game.box.engine.imagine(view, {0: view.hand}, random.Random(n)) for n in (1, 2)
-            ]
-            for world in worlds:
-                assert set(world.legal_moves(0)) == set(game.legal_moves(0))
-                assert Counter(world.census()) == Counter(game.engine.census())
-            assert game.history or worlds[0].census() != worlds[1].census()
+
+
+@pytest.mark.parametrize(
+    ("name", "options"), [t for t in RULE_SETS if BOXES[t.values[0]].search_iterations]
+)
+def test_a_redealt_game_has_the_same_view_and_the_same_future(name, options):
+    game = cardkit.play_out(deal(name, 1, options), "random")
+    for _ in moments(game, 10):
+        seat, real = game.current_player, game.engine.copy()
+        world, other = (imagine(game.view(seat), random.Random(n)) for n in (1, 2))
+        assert world.view(seat) == game.view(seat)
+        assert Counter(world.census()) == Counter(real.census())
+        assert game.history or world.census() != other.census()
+        # Given the true hidden cards, nothing else may be missing.
+        for place, pile in world.piles().items():
+            pile[:] = real.piles()[place]
+        ends = []
+        for engine in (real, world):
+            engine.chance, engine.listening = Chance(0), False
+            play_on(engine, [RandomBot()] * game.players, random.Random(0), 150)
+            ends.append(engine.view(seat))
+        assert ends[0] == ends[1]
 
 
 @every_rule_set
 def test_the_listed_moves_are_the_ones_accepted(name, options):
-    game = cardkit.play_out(cardkit.new_game(name, 3, seed=1, **options), "random")
+    game = cardkit.play_out(deal(name, 1, options), "random")
     met = {move for _ in moments(game, 8) for move in game.legal_moves()[:40]}
     met |= {played.move for played in game.history[:150]}
     for _ in moments(game, 12):
         assert game.current_player == game.to_move[0]
-        for seat in range(3):
+        for seat in range(game.players):
             legal = game.legal_moves(seat)
             assert len(set(legal)) == len(legal)
             assert legal or seat not in game.to_move
@@ -141,22 +173,26 @@ def test_the_listed_moves_are_the_ones_accepted(name, options):
                 )
             # Regroupings need not all be listed, and typed stories cannot be.
             for move in (m for m in met - set(legal) if m.verb != "regroup" and ":" not in str(m)):
-                why = game.why_not(move, seat)
-                assert re.search(r"\. Rule \((printed|published|assumed|changed)\): .+\.$", why)
+                if not (why := game.why_not(move, seat)):
+                    assert game.checked_move(move, seat) in legal  # in another spelling
+                    continue
+                assert re.search(
+                    r"\. Rule \((printed|published|assumed|house|changed)\): .+\.$", why
+                )
 
 
 @every_rule_set
 def test_no_argument_of_a_move_is_ignored(name, options):
-    game = cardkit.play_out(cardkit.new_game(name, 3, seed=2, **options), "random")
+    game = cardkit.play_out(deal(name, 2, options), "random")
     for _ in moments(game, 6):
         results = []
         for move in game.legal_moves()[:30]:
             state = game.engine.copy()
             state.chance = Chance(0)
-            state.apply(move, game.current_player)
+            state.play(game.current_player, move)
             # A new deal sweeps the last discard away.
             if not state.chance.outcomes or move.verb == "submit":
-                results.append(repr([state.view(seat) for seat in range(3)]))
+                results.append(repr([state.view(seat) for seat in range(game.players)]))
         assert len(set(results)) == len(results)
 
 
@@ -197,7 +233,7 @@ def with_other_secrets(game, seat):
     twin = game.copy()
     rng = random.Random(1)
     for step in twin.tree.line:
-        step.engine = step.engine.copy()
+        step.engine, step.engine.events = step.engine.copy(), step.engine.events
         piles = PILES[game.name].hidden(step.engine, seat)
         for kind in {type(card) for pile in piles for card in pile}:
             places = [(p, i) for p in piles for i, card in enumerate(p) if type(card) is kind]
@@ -209,11 +245,12 @@ def with_other_secrets(game, seat):
 
 
 @every_rule_set
-@pytest.mark.parametrize("seat", [0, 2])
+@pytest.mark.parametrize("seat", [0, -1])
 def test_nothing_shown_to_a_seat_depends_on_hidden_cards(name, options, seat):
-    game = cardkit.play_out(cardkit.new_game(name, 3, seed=3, **options), "greedy")
+    game = cardkit.play_out(deal(name, 3, options), "greedy")
+    seat %= game.players
     twin = with_other_secrets(game, seat)
-    seats = ["human" if other == seat else "greedy" for other in range(3)]
+    seats = ["human" if other == seat else "greedy" for other in range(game.players)]
     differed = False
     for _ in moments(game, 12):
         twin.go_to(len(game.history))
@@ -240,8 +277,8 @@ def test_a_view_holds_no_way_back_to_the_state(name):
 
 @every_rule_set
 def test_undo_then_play_is_straight_play(name, options):
-    straight = cardkit.play_out(cardkit.new_game(name, 3, seed=4, **options), "random")
-    fussy = cardkit.new_game(name, 3, seed=4, **options)
+    straight = cardkit.play_out(deal(name, 4, options), "random")
+    fussy = deal(name, 4, options)
     for played in straight.history:
         fussy.play(fussy.legal_moves()[-1])
         fussy.undo()
@@ -251,7 +288,7 @@ def test_undo_then_play_is_straight_play(name, options):
 
 @every_rule_set
 def test_a_saved_game_goes_on_as_it_would_have(name, options):
-    game = wander(cardkit.new_game(name, 3, seed=5, **options), 9)
+    game = wander(deal(name, 5, options), 9)
     others = [from_bytes(to_bytes(game)), game.copy(), pickle.loads(pickle.dumps(game))]
     before = record(game)
     endings = [record(cardkit.play_out(other, "random")) for other in others]
@@ -265,10 +302,50 @@ def test_chance_comes_from_the_seed_alone(name):
     before = random.getstate()
     games = [cardkit.play_out(cardkit.new_game(name, 3, seed=6), bot) for bot in BOT_NAMES]
     assert random.getstate() == before
-    assert record(games[0])["shuffles"] == record(games[1])["shuffles"]
     assert record(cardkit.play_out(cardkit.new_game(name, 3, seed=6))) == record(games[0])
     deals = {str(record(cardkit.new_game(name, seed=seed))["shuffles"]) for seed in range(-5, 5)}
     assert len(deals) == 10
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("eins", {"play_to": 200}), ("absolute", {}), ("awesome", {"tournament_games": 2})],
+)
+def test_a_later_deal_does_not_depend_on_the_play_before_it(name, options):
+    games = [cardkit.play_out(deal(name, 6, options), bot) for bot in BOT_NAMES]
+    later = [next(s.engine for s in game.tree.line if s.engine.rounds_played) for game in games]
+    assert games[0].history[:20] != games[1].history[:20]
+    assert later[0].hands == later[1].hands != games[0].tree.line[0].engine.hands
+
+
+@every_rule_set
+@pytest.mark.parametrize("bot", BOT_NAMES)
+def test_a_playtests_seed_gives_the_same_game_everywhere(name, options, bot):
+    players = deal(name, 0, options).players
+    report = cardkit.playtest(name, players, 2, bots=bot, seed=1, workers=1, **options)
+    row = report.games.iloc[1]
+    game = cardkit.play_out(deal(name, int(row.seed), options), bot)
+    assert (len(game.history), tuple(game.winners)) == (row.moves, row.winners)
+    assert game.history == report.replay(1).history
+    table = cardkit.table(deal(name, int(row.seed), options), bot)
+    for _ in game.history[:25]:
+        do(table, "tick")
+    assert table.game.history == game.history[:25]
+
+
+@every_rule_set
+def test_a_bot_hears_of_no_card_that_its_seat_has_not_seen(name, options):
+    game = cardkit.play_out(deal(name, 7, options), "random")
+    for before, step in pairwise(game.tree.line):
+        for event in step.engine.events:
+            told = event.seen_by(0)
+            if isinstance(told, Transferred) and told.cards[0] is not None:
+                own = 0 in (told.source[1], told.target[1])
+                assert own or {told.source[0], told.target[0]} & {"discards", "on_offer"}
+            if isinstance(told, Moved) and step.seat:
+                secret = getattr(before.engine, "step", "") in ("switch", "submit", "choose")
+                assert (told.move is None) == secret
+            assert not (name == "awesome" and isinstance(told, Transferred) and told.source[1])
 
 
 @every_game

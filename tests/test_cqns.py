@@ -16,13 +16,13 @@ def game_at(table, mine, theirs=(1, 2, 5), decks=((5,), (4,)), **options):
 
 
 def count_lines(state, depth):
-    options = [] if state.outcome else state.legal_moves(state.turn)
+    options = [] if state.outcome else state.moves(state.current)
     if depth == 1:
         return len(options)
     total = 0
     for move in options:
         after = state.copy()
-        after.apply(move, state.turn)
+        after.play(state.current, move)
         total += count_lines(after, depth - 1)
     return total
 
@@ -171,7 +171,7 @@ class TestMistakes:
         played(game, "place 5 at 2,0", "place 4 at 3,0")
         game.play("call 2,0", seat=1)
         assert set(cardkit.graph(game)) == {(0, 0), (1, 0)}
-        assert game.engine.decks == [[2, 5], [2, 4]]
+        assert game.engine.decks == [[5, 2], [4, 2]]  # top last
         assert (game.current_player, game.turns) == (0, 2)
         assert "does not fit the 3 at 1,0" in game.log[-1]
         assert cardkit.graph(game).graph["mistakes"] == [((2, 0), 5)]

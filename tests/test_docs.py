@@ -13,15 +13,20 @@ from cardkit.core.rules import variant_help, variant_name
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+ON = {"honour": True, "equal_turns": True, "play_to": 50, "tournament_games": 3}
 TABLES = re.compile(r"(?<=<!-- rules -->\n).*(?=<!-- /rules -->)", re.S)
 
 
 def tables(box):
     lines = ["## Rules", "", "| Rule | Standing | Options |", "|---|---|---|"]
-    for rule in box.rulebook:
-        lines.append(
-            f"| {rule.text} | {rule.standing} | {', '.join(f'`{o}`' for o in rule.options)} |"
+    usual = box.rules()
+    for rule in (rule for rules in usual.rulebook.values() for rule in rules):
+        on = usual if not rule.when or getattr(usual, rule.when) else usual.model_copy(update=ON)
+        options = ", ".join(
+            f"`{o}`" for o in dict.fromkeys([*rule.options, rule.when]) if o in dict(usual)
         )
+        if text := rule.text(on):
+            lines.append(f"| {text} | {rule.standing} | {options} |")
     lines += ["", "## Options", "", "| Option | Default | Standing | Other values | Meaning |"]
     lines.append("|---|---|---|---|---|")
     for o in box.rules.options():
@@ -35,6 +40,8 @@ def tables(box):
         lines += ["", "## Variants", "", "| Name | Standing | Rule |", "|---|---|---|"]
     for variant in box.variants:
         text = variant_help(variant)
+        for o in (o for o in variant.options() if o.name not in dict(usual)):
+            text += f" Its option `{o.name}` is {o.default}, or {o.low} to {o.high}."
         lines.append(f"| `{variant_name(variant)}` | {variant.standing} | {text} |")
     return "\n".join(lines) + "\n"
 

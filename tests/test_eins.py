@@ -25,8 +25,9 @@ def test_random_play_matches_two_separate_programs(players, length, shares):
     games, total, wins, rng = 10_000, 0, Counter(), Random(1)
     for seed in range(games):
         state = cardkit.new_game("eins", players, seed=seed).engine
+        state.listening = False
         while not state.outcome:
-            state.apply(rng.choice(state.legal_moves(state.turn)), state.turn)
+            state.play(state.current, rng.choice(state.moves(state.current)))
             total += 1
         wins.update(state.winners)
     # Three standard errors, and the rounding of the figures.

@@ -1,6 +1,7 @@
 import csv
 import json
 import re
+import statistics
 import subprocess
 import sys
 from random import Random
@@ -32,8 +33,10 @@ def test_a_row_is_the_game_that_it_replays(name, bots):
         game = report.replay(row.Index)
         assert (game.seed, len(game.history), game.turns) == (row.seed, row.moves, row.turns)
         assert (tuple(game.winners), game.outcome) == (row.winners, row.outcome)
-    known = report.summary.dropna()
-    assert ((known.low <= known.estimate) & (known.estimate <= known.high)).all()
+    turns = [report.replay(row).turns for row in range(6)]
+    half = 2.5706 * statistics.stdev(turns) / 6**0.5  # Student's t, for 5 degrees of freedom
+    found = report.summary.loc["turns", ["estimate", "high"]]
+    assert list(found) == pytest.approx([np.mean(turns), np.mean(turns) + half], abs=0.01)
     assert all(definition.endswith(".") for definition in report.summary.definition)
     assert f"3 {bots} bots" in report.findings[0]
 
@@ -327,10 +330,10 @@ def test_the_command_line(tmp_path):
             [sys.executable, "-m", "cardkit", *words], capture_output=True, text=True
         )
 
-    run = ["--games", "50", "--seed", "1", "--bots", "random", "--json"]
+    run = ["--games", "300", "--seed", "1", "--bots", "random", "--json"]
     found = json.loads(command("playtest", "eins", "--set", "hand_size=3", *run).stdout)
     turns = next(row for row in found["summary"] if row["metric"] == "turns")
-    assert turns["estimate"] == pytest.approx(quick(games=50, hand_size=3).games.turns.mean())
+    assert turns["estimate"] == pytest.approx(quick(games=300, hand_size=3).games.turns.mean())
     cardkit.save_rules(tmp_path / "short.rules", "eins", hand_size=2)
     sets = ["usual", str(tmp_path / "short.rules"), "hand_size=2 reverse=never"]
     found = json.loads(command("compare", "eins", *sets, *run).stdout)

@@ -100,13 +100,17 @@ def test_a_letter_that_the_font_lacks_is_reported(printed):
 @pytest.mark.parametrize("name", BOXES)
 def test_every_option_changes_the_summary(name):
     box = BOXES[name]
-    usual = box.summary(box.rules(), 4)
+    usual = box.rules().in_force()
+
+    def texts(rules):
+        return [rule.text for rule in rules]
+
     for option in box.rules.options():
         others = [choice for choice in option.choices if choice != option.default]
         if isinstance(option.default, int):
             others = [not option.default if option.low is None else option.default + 1]
         for value in others:
-            assert box.summary(box.rules(**{option.name: value}), 4) != usual, option.name
+            assert texts(box.rules(**{option.name: value}).in_force()) != texts(usual), option.name
 
 
 @pytest.mark.filterwarnings("ignore:Round")

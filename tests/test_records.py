@@ -37,7 +37,7 @@ def test_every_option_is_spelled_out(game):
 
 def test_a_record_replays_by_its_shuffles_and_not_its_seed():
     game = cardkit.play_out(
-        cardkit.new_game("eins", seed=2, suits=2, highest=5, must_play=False), "random"
+        cardkit.new_game("eins", seed=2, suits=2, highest=5, hand_size=9, must_play=False), "random"
     )
     saved = record(game)
     assert any("shuffles" in move for move in saved["moves"])
@@ -53,7 +53,7 @@ def test_a_file_as_an_editor_saves_it(game, encoding):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "newer cardkit"),
+        ({"version": 3}, "newer cardkit"),
         ({"format": "other"}, "not a saved game"),
         ({"game": "snap"}, "'snap', which is not part"),
         ({"players": 9}, "number of players"),

@@ -42,7 +42,8 @@ def test_a_slow_clock_does_not_change_a_seeded_playtest(monkeypatch):
         return list(cardkit.playtest("eins", games=4, **settings).games["turns"])
 
     usual = turns()
-    monkeypatch.setattr(stopping, "monotonic", count(10**9).__next__)
+    monkeypatch.setattr(stopping, "monotonic", clock := count(10**9).__next__)
+    monkeypatch.setattr("cardkit.bots.loop.monotonic", clock)
     assert turns() == usual
 
 
@@ -111,7 +112,8 @@ def test_a_chart_of_chances_ends_on_leaving_or_at_its_limit(leaves, monkeypatch)
 
 def test_a_chart_that_is_cut_short_says_what_it_rests_on(monkeypatch):
     game = cardkit.play_out(cardkit.new_game("eins", seed=1))
-    monkeypatch.setattr(stopping, "monotonic", count().__next__)
+    monkeypatch.setattr(stopping, "monotonic", clock := count().__next__)
+    monkeypatch.setattr("cardkit.bots.loop.monotonic", clock)
     with stopping.Stop(3000).applied():
         (axes,) = cardkit.draw_chances(game, playouts=100_000).axes
     assert 0 < int(axes.get_xlabel().split("(")[1].split()[0]) < 3000 / 20

@@ -12,11 +12,12 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from cardkit.analysis.drawing import SEAT_COLOURS, Drawing
 from cardkit.analysis.estimates import Estimate, wilson
 from cardkit.analysis.reports import Comparison, Report, Results, Sweep
-from cardkit.bots.search import cannot_search, play_on
+from cardkit.bots.loop import play_on
+from cardkit.bots.search import LONGEST_PLAYOUT, cannot_search
 from cardkit.core.box import Box
+from cardkit.core.engine import Engine, imagine
 from cardkit.core.errors import CardkitError, whole_number
 from cardkit.core.game import Game, checked_game
-from cardkit.core.state import State
 from cardkit.core.stopping import Stopped
 from cardkit.core.words import counted
 
@@ -142,13 +143,13 @@ def chances(game: Game, playouts: int) -> tuple[dict[int, list[Estimate]], int]:
     }, done
 
 
-def _shares(box: Box, state: State[Any, Any], rng: Random) -> list[float]:
+def _shares(box: Box, state: Engine, rng: Random) -> list[float]:
     """Each seat's share of the win, in one game that greedy bots play on from here."""
     seats = range(state.players)
     if not state.outcome:
-        hands = {seat: state.view(seat).hand for seat in seats}
-        state = box.engine.imagine(state.view(state.turn), hands, rng)
-        play_on(state, box.greedy, rng, whole_game=True)
+        hands = {seat: state.hand_of(seat) for seat in seats}
+        state = imagine(state.view(state.to_move()[0]), rng, hands)
+        play_on(state, [box.greedy] * state.players, rng, 10 * LONGEST_PLAYOUT)
     return [(seat in state.winners) / max(1, len(state.winners)) for seat in seats]
 
 

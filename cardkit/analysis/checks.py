@@ -11,8 +11,10 @@ from cardkit.analysis.running import deals
 from cardkit.analysis.simulate import Made, Trial, play
 from cardkit.bots import find_bot
 from cardkit.core.box import find_box
+from cardkit.core.engine import imagine
 from cardkit.core.errors import CardkitError, whole_number
 from cardkit.core.game import Game
+from cardkit.core.referee import legal_moves
 from cardkit.core.saving import from_bytes, to_bytes
 
 MOVES_SHOWN = 30
@@ -64,7 +66,7 @@ def check(
         turns = 0
         for deal in deals(seed, games):
             turns += _check_game(trial, deal) + _check_game(at_random, deal)
-        if not turns:
+        if not turns and not trial.rules.warnings():
             problem = "No turn ever ended, so only one seat played. Is end_turn() called?"
             raise CheckFailed(problem, trial.players, deal, [])
     counts = ", ".join(str(trial.players) for trial in trials)
@@ -121,9 +123,9 @@ def _check_moment(game: Game, rng: Random) -> None:
         _expect(pickle.loads(pickle.dumps(move)) == move, f"'{move}' changes when it is pickled.")
     if game.box.search_iterations:
         view = game.view(game.current_player)
-        other = game.box.engine.imagine(view, {view.seat: view.hand}, rng)
+        other = imagine(view, rng)
         _expect(
-            set(other.legal_moves(view.seat)) == set(legal),
+            set(legal_moves(other, view.seat)) == set(legal),
             "The legal moves depend on cards that the player cannot see.",
         )
 

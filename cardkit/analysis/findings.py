@@ -4,6 +4,7 @@ from math import isfinite
 from typing import TYPE_CHECKING
 
 from cardkit.analysis.estimates import Estimate
+from cardkit.core.bot import bot_name
 from cardkit.core.metric import Metric
 from cardkit.core.rules import changes_of
 from cardkit.core.words import counted, listed
@@ -36,7 +37,7 @@ def span(found: Estimate, metric: Metric, change: bool = False) -> str:
 
 def _who(report: "Report", games: str) -> str:
     trial = report.trial
-    bots = [bot._name for bot in trial.bots]
+    bots = [bot_name(bot) for bot in trial.bots]
     players = f"{len(bots)} {bots[0]} bots" if len(set(bots)) == 1 else f"{listed(bots)} bots"
     played = len(report.games)
     text = f"{trial.box.title}, played by {players}: {played:,} {games}, seed {report.seed}."
@@ -65,7 +66,7 @@ def _seats(report: "Report") -> str:
         f"seat {seat + 1} wins {span(found[f'win_share_{seat}'], metrics['seat_gap'])}"
         for seat in (seats[0], seats[-1])
     )
-    same_bots = len({bot._name for bot in report.trial.bots}) == 1
+    same_bots = len({bot_name(bot) for bot in report.trial.bots}) == 1
     verdict = "The seats are not fair" if same_bots else "The seats, with their bots, differ"
     return f"{verdict}: {best}, and {worst}."
 
@@ -93,8 +94,8 @@ def of_report(report: "Report") -> list[str]:
             "Skill pays" if report.estimates["skill"].low > even else "Skill does not clearly pay"
         )
         found.append(
-            f"{pays}: one {skill[0]._name} bot among {skill[1]._name} bots wins {said('skill')}, "
-            f"where an even share is {even:.0%}."
+            f"{pays}: one {bot_name(skill[0])} bot among {bot_name(skill[1])} bots wins "
+            f"{said('skill')}, where an even share is {even:.0%}."
         )
     return found
 

@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 
 from cardkit.analysis.estimates import Ratio
-from cardkit.analysis.simulate import LISTED_EVERY, OUTCOMES, Trial
+from cardkit.analysis.simulate import OUTCOMES, Trial
+from cardkit.bots.loop import LISTED_EVERY
+from cardkit.core.bot import bot_name
 from cardkit.core.metric import Metric
 
 # fmt: off
@@ -57,7 +59,7 @@ def metrics_of(trial: Trial) -> list[Metric]:
         definition = " ".join((inspect.getdoc(function) or "Your own metric.").split())
         found.append(Metric(name, name[:1].upper() + name[1:], definition))
     if trial.skill:
-        better, weaker = (bot._name for bot in trial.skill)
+        better, weaker = map(bot_name, trial.skill)
         definition = f"The win share of one {better} bot among {weaker} bots, in each seat in turn."
         found.append(Metric("skill", "The better bot's win share", definition, share=True))
     return found

@@ -16,10 +16,12 @@ from cardkit.analysis.measures import ratio_of
 from cardkit.analysis.playtests import Bots, playtest
 from cardkit.analysis.reports import Report, Results
 from cardkit.analysis.simulate import Trial, row_of
+from cardkit.bots.loop import Trace
 from cardkit.core.errors import CardkitError, whole_number
 from cardkit.core.game import Game
 from cardkit.core.metric import Metric
 from cardkit.core.record import FilePath
+from cardkit.core.referee import legal_moves
 from cardkit.core.rules import changes_of
 from cardkit.core.saving import load
 from cardkit.core.words import counted
@@ -92,15 +94,15 @@ def _kind(game: Game) -> str:
 
 
 def _row(game: Game) -> list[float]:
-    counts, looks, next_look = [], [], game.players
-    for before, step in pairwise(game.tree.line):
-        counts.append(len(before.engine.legal_moves(step.seat)))
+    line, next_look = game.tree.line, game.players
+    trace, events = Trace(len(line) - 1), [event for step in line for event in step.engine.events]
+    for before, step in pairwise(line):
+        trace.counts.append(len(legal_moves(before.engine, step.seat)))
         if step.engine.turns >= next_look:
             next_look += game.players
-            looks.append(step.engine.standings())
+            trace.looks.append(step.engine.standings())
     own = (nan if value is None else value for value in (minutes(game), stars(game)))
-    state = game.engine
-    return [*row_of(state, len(counts), counts, looks), *game.box.tally(state).values(), *own]
+    return [*row_of(game.engine, trace), *game.box.tally(game.engine, events).values(), *own]
 
 
 def _notes(game: Game) -> list[tuple[int | None, str]]:

@@ -5,27 +5,24 @@ Worker processes import this, so it needs nothing heavy.
 
 from array import array
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy, deepcopy
 from dataclasses import dataclass, field, replace
 from math import nan
 from pathlib import Path
-from random import Random
-from time import monotonic
 from traceback import extract_tb
 from typing import Any
 
-from cardkit.bots import RandomBot
-from cardkit.core.bot import Bot
+from cardkit.bots.loop import Trace, listeners, luck, play_on, tell_bots
+from cardkit.core.bot import Bot, bot_name, is_built_in
 from cardkit.core.box import Box, box_of
 from cardkit.core.chance import Chance
+from cardkit.core.engine import Engine, new_engine
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game, set_up
+from cardkit.core.referee import check_state, make_move
 from cardkit.core.rules import Rules
-from cardkit.core.state import State
-from cardkit.core.stopping import Stopped, current_stop
 
 OUTCOMES = ("won", "tied", "blocked", "cut_off")
-# Where a bot finds its own move, the legal ones are listed at one decision in so many.
-LISTED_EVERY = 61
 COLUMNS = ("moves", "turns", "outcome", "winners", "listed", "choices", "forced", "margin",
            "lead_changes", "comeback")  # fmt: skip
 Made = list[tuple[int, Any]]
@@ -50,9 +47,9 @@ class Trial:
         return len(self.bots)
 
     def columns(self) -> list[str]:
-        state = self.box.engine(self.rules, self.players, Chance(0))
-        state.deal()
-        return [*COLUMNS, *self.box.tally(state), *self.metrics, *["skill"] * bool(self.skill)]
+        engine = new_engine(self.rules, self.players)
+        engine.set_up()
+        return [*COLUMNS, *self.box.tally(engine, []), *self.metrics, *["skill"] * bool(self.skill)]
 
     def replay(self, seed: int) -> Game:
         made: Made = []
@@ -63,54 +60,47 @@ class Trial:
         game = set_up(self.box, self.rules, self.players, seed, None, None)
         for seat, move in made:
             game.advance(move, seat)
-        game.seats = [bot._name for bot in self.bots]
+        game.seats = [bot_name(bot) for bot in self.bots]
         return game
 
 
-def play(
-    trial: Trial, box: Box, seed: int, made: Made | None = None
-) -> tuple[State[Any, Any], list[float]]:
-    """The last state of a game, and its values for COLUMNS. `made` collects the moves."""
-    bots, players = trial.bots, trial.players
-    state = box.engine(trial.rules, players, Chance(seed))
-    rng = Random(seed)
-    at_random = [type(bot) is RandomBot for bot in bots]
-    random, legal_moves, apply, standings = (
-        rng.random,
-        state.legal_moves,
-        state.apply,
-        state.standings,
-    )
-    counts: list[int] = []
-    looks: list[list[int]] = []
-    next_look, moves, stop = players, 0, current_stop.get()
+def play(trial: Trial, box: Box, seed: int, made: Made | None = None) -> tuple[Engine, Trace]:
+    """A game's last state, with the events that it is measured by. `made` collects the moves."""
+    bots = [bot if is_built_in(bot) else _fresh(bot) for bot in trial.bots]
+    engine, trace = new_engine(trial.rules, len(bots), Chance(seed)), Trace()
+    hearing = listeners(bots)
+    engine.wanted, engine.listening = box.measured, bool(hearing)
+
+    def step(seat: int, move: Any) -> Engine:
+        told = len(engine.events)
+        if made is not None:
+            made.append((seat, move))
+        make_move(engine, seat, move)
+        tell_bots(hearing, engine.events[told:])
+        return engine
+
     try:
-        state.deal()
-        for moves in range(trial.move_limit + 1):
-            if state.outcome or moves == trial.move_limit:
-                break
-            seat = state.turn
-            if at_random[seat]:
-                legal = legal_moves(seat)
-                counts.append(count := len(legal))
-                move = legal[int(random() * count)]
-            else:
-                move = _ask(bots[seat], state, rng, counts, (moves + seed) % LISTED_EVERY == 0)
-            # After the choice, so that a search that was cut short is never counted.
-            if monotonic() >= stop.at:
-                raise Stopped
-            if made is not None:
-                made.append((seat, move))
-            apply(move, seat)
-            if state.turns >= next_look:
-                next_look += players
-                looks.append(standings())
+        engine.set_up()
+        tell_bots(hearing, engine.events, anew=True)
+        each = step if hearing or made is not None else None
+        play_on(engine, bots, luck(seed, 0), trial.move_limit, step=each, trace=trace)
+        if engine.variants:
+            check_state(engine)
     except Exception as error:
         raise CardkitError(
-            f"{box.title}, seed {seed}, move {moves + 1}: the bot {bots[state.turn]._name} in seat "
-            f"{state.turn}, or a rule, raised {_described(error)}"
+            f"{box.title}, seed {seed}, move {trace.moves + 1}: the bot "
+            f"{bot_name(bots[trace.seat])} in seat {trace.seat}, or a rule, raised "
+            f"{_described(error)}"
         ) from error
-    return state, row_of(state, moves, counts, looks)
+    return engine, trace
+
+
+def _fresh(bot: Bot) -> Bot:
+    """A copy for one seat in one game, so that it remembers nothing of any other."""
+    try:
+        return deepcopy(bot)
+    except TypeError:  # It holds a file, a lock or the like, which its copies must share.
+        return copy(bot)
 
 
 def _described(error: Exception) -> str:
@@ -121,37 +111,15 @@ def _described(error: Exception) -> str:
     return f"{type(error).__name__}: {error}{where}"
 
 
-def row_of(
-    state: State[Any, Any], moves: int, counts: list[int], looks: Sequence[list[int]]
-) -> list[float]:
-    """COLUMNS, from the numbers of legal moves that were listed and each circle's standings."""
-    outcome = OUTCOMES.index(state.outcome or "cut_off")
-    winners = sum([1 << seat for seat in state.winners])
-    row = [moves, state.turns, outcome, winners, len(counts), sum(counts), counts.count(1)]
-    return [*row, *_drama(state, looks)]
+def row_of(engine: Engine, trace: Trace) -> list[float]:
+    """A game's values for COLUMNS."""
+    outcome, counts = OUTCOMES.index(engine.outcome or "cut_off"), trace.counts
+    winners = sum([1 << seat for seat in engine.winners])
+    row = [trace.moves, engine.turns, outcome, winners, len(counts), sum(counts), counts.count(1)]
+    return [*row, *_drama(engine, trace.looks)]
 
 
-def _ask(bot: Bot, state: State[Any, Any], rng: Random, counts: list[int], sample: bool) -> Any:
-    seat = state.turn
-    view = state.view(seat)
-    if bot._finds_own_moves:
-        if sample:
-            counts.append(len(state.legal_moves(seat)))
-        return bot.choose(view, state.legal_moves(seat) if bot._needs_moves(view) else (), rng)
-    legal = state.legal_moves(seat)
-    counts.append(len(legal))
-    move = bot.choose(view, tuple(legal), rng)
-    if isinstance(move, tuple) and move in legal:
-        return legal[legal.index(move)]
-    if move is None:
-        raise CardkitError("Its choose() gave no move. Is a return missing?")
-    move = state.parse(str(move))
-    if refusal := state.refusal(move, seat, [f"Player {n + 1}" for n in range(state.players)]):
-        raise refusal
-    return move
-
-
-def _drama(state: State[Any, Any], looks: Sequence[list[int]]) -> tuple[float, float, float]:
+def _drama(state: Engine, looks: Sequence[list[int]]) -> tuple[float, float, float]:
     """The winning margin, the lead changes, and whether the winner came from behind."""
     leader, changes = -1, 0
     final = state.standings()
@@ -174,8 +142,8 @@ def play_many(trial: Trial, seeds: range) -> "array[float]":
     rows, box = array("d"), trial.box
     for seed in seeds:
         made: Made | None = [] if trial.metrics else None
-        state, row = play(trial, box, seed, made)
-        row += box.tally(state).values()
+        engine, trace = play(trial, box, seed, made)
+        row = [*row_of(engine, trace), *box.tally(engine, engine.events).values()]
         if made is not None:
             game = trial.game_of(seed, made)
             row += [_measured(name, metric, game) for name, metric in trial.metrics.items()]

@@ -1,16 +1,19 @@
 """Bots that work for any game, and the ways to ask a bot for its move."""
 
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
-from random import Random
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
+from cardkit.bots.loop import decide, listeners, luck, play_on, tell_bots
 from cardkit.bots.search import SearchBot, cannot_search
+from cardkit.bots.simple import RandomBot
 from cardkit.core.bot import Bot
 from cardkit.core.box import Box
+from cardkit.core.engine import Engine
 from cardkit.core.errors import CardkitError, unknown
 from cardkit.core.game import Game, checked_game
-from cardkit.core.stopping import Stop
+from cardkit.core.record import MAX_MOVES
+from cardkit.core.stopping import Stop, Stopped
 from cardkit.core.words import quoted
 
 THINKING_SECONDS = 0.8
@@ -18,17 +21,6 @@ THINKING_SECONDS = 0.8
 
 def bot_names(box: Box) -> tuple[str, ...]:
     return ("greedy", "random", "search") if box.search_iterations else ("greedy", "random")
-
-
-class RandomBot(Bot):
-    def __init__(self, voice: Bot) -> None:
-        self.voice = voice
-
-    def choose(self, view: Any, moves: Sequence[Any], rng: Random) -> Any:
-        return self.voice._spoken(view, rng.choice(moves), rng)
-
-    def reason(self, view: Any, move: Any) -> str:
-        return "It was picked by chance from the moves that are allowed."
 
 
 class Hint(NamedTuple):
@@ -45,7 +37,7 @@ def find_bot(bot: object, box: Box, also: Sequence[str] = ()) -> Bot:
         case "greedy":
             return box.greedy
         case "random":
-            return RandomBot(box.greedy)
+            return box.random or RandomBot()
         case "search" if box.search_iterations:
             return SearchBot()
         case "search":
@@ -62,18 +54,61 @@ def per_seat(players: object, seats: int) -> list[Any]:
     return list(players)
 
 
-def luck(game: Game, seat: int) -> Random:
-    """The same for the same seed and move number, and apart from the deal's own stream."""
-    return Random(f"{game.seed}/bot {seat}/{game.tree.at}")
+class BotPlayers:
+    """The bots at a game. They hear all that has happened in it, whoever made the moves."""
+
+    def __init__(self, game: Game, bots: Sequence[Bot | None]) -> None:
+        self.game, self.bots, self.listeners = game, bots, listeners(bots)
+        self._start_over()
+
+    def _start_over(self) -> None:
+        self.rng, self.at, self.heard = luck(self.game.seed, self.game.tree.at), -1, None
+
+    def _catch_up(self) -> None:
+        line = self.game.tree.line
+        if self.at >= 0 and (self.at > self.game.tree.at or line[self.at].engine is not self.heard):
+            self._start_over()
+        for at in range(self.at + 1, self.game.tree.at + 1) if self.listeners else ():
+            tell_bots(self.listeners, line[at].engine.events, anew=not at)
+        self.at, self.heard = self.game.tree.at, self.game.engine  # type: ignore[assignment]
+
+    def _step(self, seat: int, move: Any) -> Engine:
+        self.game.advance(move, seat)
+        self._catch_up()
+        return self.game.engine
+
+    def play(self, moves: int) -> None:
+        """Make so many moves, which must all fall to bots. No watcher is told."""
+        self._catch_up()
+        bots = [bot or RandomBot() for bot in self.bots]
+        play_on(self.game.engine, bots, self.rng, moves, step=self._step)
+
+    def advise(self, seat: int, moves: Sequence[Any]) -> Hint:
+        """What the bot in this seat would play of these moves, and why."""
+        self._catch_up()
+        bot, view = self.bots[seat], self.game.view(seat)
+        assert bot
+        if isinstance(bot, SearchBot) and type(bot).choose is SearchBot.choose:
+            return Hint(*bot.advise(view, moves, self.rng))
+        move = bot.choose(view, moves, self.rng)
+        return Hint(move, bot.reason(view, move))
 
 
 def bot_move(game: Game, bot: Bot, seat: int) -> Any:
-    return bot.choose(game.view(seat), game.legal_moves(seat), luck(game, seat))
+    """The move of a bot that has no memory."""
+    return decide(game.engine, seat, bot, luck(game.seed, game.tree.at), [])
 
 
-def thinking() -> AbstractContextManager[None]:
-    """The time that a bot has while people are waiting for it."""
-    return Stop(THINKING_SECONDS).applied()
+@contextmanager
+def thinking() -> Iterator[None]:
+    """The time that a bot has while people are waiting for it. It moves all the same."""
+    with suppress(Stopped), Stop(THINKING_SECONDS).applied():
+        yield
+
+
+def advice(game: Game, bot: Bot, seat: int, moves: Sequence[Any]) -> Hint:
+    alone = [bot if other == seat else None for other in range(game.players)]
+    return BotPlayers(game, alone).advise(seat, moves)
 
 
 def hint(game: Game, bot: str | Bot = "greedy", seat: int | None = None) -> Hint:
@@ -82,15 +117,14 @@ def hint(game: Game, bot: str | Bot = "greedy", seat: int | None = None) -> Hint
     if seat not in game.to_move:
         why = "The game is over" if game.is_over else f"It is not {game.names[seat]}'s turn"
         raise CardkitError(f"{why}, so there is no move to suggest.")
-    return Hint(*player._advise(game.view(seat), game.legal_moves(seat), luck(game, seat)))
+    return advice(game, player, seat, game.legal_moves(seat))
 
 
 def play_out(game: Game, bots: str | Bot | Sequence[str | Bot] = "greedy") -> Game:
     """Let bots play `game` to its end, and return it."""
     players = [find_bot(bot, game.box) for bot in per_seat(bots, checked_game(game).players)]
     try:
-        while (seat := game.current_player) is not None:
-            game.advance(bot_move(game, players[seat], seat), seat)
+        BotPlayers(game, players).play(MAX_MOVES + 1)
     finally:
         game.notify()
     return game

@@ -5,26 +5,15 @@ from contextlib import suppress
 from random import Random
 from typing import Any
 
+from cardkit.bots.loop import play_on
+from cardkit.bots.simple import Greedy, lead, split
 from cardkit.core.bot import Bot
 from cardkit.core.box import Box, box_of
+from cardkit.core.engine import Engine, imagine
 from cardkit.core.errors import CardkitError, whole_number
-from cardkit.core.state import State
 from cardkit.core.stopping import Stopped, check_stop
 
 LONGEST_PLAYOUT = 600
-
-
-def play_on(state: State[Any, Any], bot: Bot, rng: Random, whole_game: bool = False) -> None:
-    """Let `bot` play every seat until the game ends, or the stage that is being played."""
-    stage = state.stage
-    for _ in range(LONGEST_PLAYOUT * (10 if whole_game else 1)):
-        if state.outcome or (state.stage != stage and not whole_game):
-            return
-        check_stop()
-        seat = state.to_move()[0]
-        view = state.view(seat)
-        moves = state.legal_moves(seat) if bot._needs_moves(view) else ()
-        state.apply(moves[0] if len(moves) == 1 else bot.choose(view, moves, rng), seat)
 
 
 class SearchBot(Bot):
@@ -41,9 +30,10 @@ class SearchBot(Bot):
         self.iterations = iterations
 
     def choose(self, view: Any, moves: Sequence[Any], rng: Random) -> Any:
-        return self._advise(view, moves, rng)[0]
+        return self.advise(view, moves, rng)[0]
 
-    def _advise(self, view: Any, moves: Sequence[Any], rng: Random) -> tuple[Any, str]:
+    def advise(self, view: Any, moves: Sequence[Any], rng: Random) -> tuple[Any, str]:
+        """Its move, and the reason for it."""
         box = box_of(view.rules)
         if not box.search_iterations:
             raise cannot_search(box)
@@ -60,14 +50,17 @@ class SearchBot(Bot):
         self, box: Box, view: Any, moves: Sequence[Any], usual: Any, rng: Random
     ) -> Iterator[Any]:
         """The best move after each halving."""
-        left = list(dict.fromkeys([usual, *box.greedy._shortlist(view, moves, rng)]))
+        assert isinstance(box.greedy, Greedy)
+        own, added = split(view, moves)
+        likely = box.greedy.shortlist(view, own, rng) if own else []
+        left = list(dict.fromkeys([usual, *likely, *added]))
         # More players make longer games, and the default is meant to fit in a second.
         budget = self.iterations or 2 * box.search_iterations // view.players
         cuts = (len(left) - 1).bit_length()
         totals = dict.fromkeys(left, 0.0)
         for _ in range(cuts):
             for _ in range(max(1, budget // cuts // len(left))):
-                world = box.engine.imagine(view, {view.seat: view.hand}, rng)
+                world = imagine(view, rng)
                 luck = rng.getrandbits(32)
                 for move in left:
                     totals[move] += _worth(box, world, move, view.seat, Random(luck))
@@ -75,16 +68,14 @@ class SearchBot(Bot):
             yield left[0]
 
 
-def _worth(box: Box, world: State[Any, Any], move: Any, seat: int, rng: Random) -> float:
+def _worth(box: Box, world: Engine, move: Any, seat: int, rng: Random) -> float:
     check_stop()
-    state = world.copy()
-    state.apply(move, seat)
-    if state.stage == world.stage:
-        play_on(state, box.greedy, rng)
-    standings = state.standings()
-    lead = standings.pop(seat) - max(standings)
+    after = world.copy()
+    after.play(seat, move)
+    if after.rounds_played == world.rounds_played:
+        play_on(after, [box.greedy] * after.players, rng, LONGEST_PLAYOUT, one_round=True)
     # How far ahead a seat ends up tells moves apart far sooner than wins alone do.
-    return lead + (2 * (seat in state.winners) if state.outcome else 0)
+    return lead(after, seat) + 2 * (seat in after.winners)
 
 
 def cannot_search(box: Box) -> CardkitError:

@@ -1,44 +1,39 @@
-"""What a bot is."""
+"""The class that every bot extends."""
 
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from random import Random
-from typing import Any
+from typing import Any, Generic
+
+from typing_extensions import TypeVar
+
+from cardkit.core.events import Event
+
+V = TypeVar("V", default=Any)
+M = TypeVar("M", default=Any)
 
 
-class Bot(ABC):
-    """A player that is given only its seat's view. One instance may play many seats and games."""
-
-    # True lets a simulation trust this bot's moves, and list the legal ones only when it asks.
-    _finds_own_moves = False
-
-    @property
-    def _name(self) -> str:
-        """What reports and records call it."""
-        name = type(self).__name__
-        ours = type(self).__module__.startswith("cardkit.")
-        return re.findall("[A-Z][a-z]+", name)[0].lower() if ours else name
+class Bot(ABC, Generic[V, M]):
+    """A player that is given only what its seat may know."""
 
     @abstractmethod
-    def choose(self, view: Any, moves: Sequence[Any], rng: Random) -> Any:
+    def choose(self, view: V, moves: Sequence[M], rng: Random) -> M | str:
         """One of the legal `moves`. Take all randomness from `rng`, so that games repeat."""
 
-    def reason(self, view: Any, move: Any) -> str:
+    def reason(self, view: V, move: M) -> str:
         """Why `move` is good, in a sentence for the player."""
         return "This is the move that the bot would make."
 
-    def _advise(self, view: Any, moves: Sequence[Any], rng: Random) -> tuple[Any, str]:
-        move = self.choose(view, moves, rng)
-        return move, self.reason(view, move)
+    def on_event(self, event: Event) -> None:
+        """Hear of something that this seat may see, from `Began` on."""
 
-    def _needs_moves(self, view: Any) -> bool:
-        return True
 
-    def _shortlist(self, view: Any, moves: Sequence[Any], rng: Random) -> list[Any]:
-        """The moves that are worth the search bot's time."""
-        return list(moves)
+def is_built_in(bot: Bot) -> bool:
+    return type(bot).__module__.startswith("cardkit.")
 
-    def _spoken(self, view: Any, move: Any, rng: Random) -> Any:
-        """`move` with the words that go with it, in a game that has any."""
-        return move
+
+def bot_name(bot: Bot) -> str:
+    """What reports and records call it."""
+    name = type(bot).__name__
+    return re.findall("[A-Z][a-z]+", name)[0].lower() if is_built_in(bot) else name

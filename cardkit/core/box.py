@@ -1,17 +1,17 @@
-"""A box holds everything that makes one game. The shelf of boxes is the only list of games."""
+"""A box holds everything that comes with one game. `BOXES` is the only list of games."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from cardkit.core.bot import Bot
+from cardkit.core.engine import Engine
 from cardkit.core.errors import unknown
+from cardkit.core.events import Event
 from cardkit.core.guide import Guide
 from cardkit.core.metric import Metric
-from cardkit.core.paper import Face, Section
-from cardkit.core.rules import Rule, Rules
-from cardkit.core.state import Names, State
-from cardkit.core.words import points
+from cardkit.core.paper import Face
+from cardkit.core.rules import Rules
 
 if TYPE_CHECKING:
     from cardkit.core.puzzle import Puzzle
@@ -24,19 +24,14 @@ class Box:
     blurb: str
     credit: str  # empty for a user's own game
     players: range
-    rules: type[Rules]
-    rulebook: Sequence[Rule]
-    engine: type[State[Any, Any]]
+    rules: type[Engine]
     greedy: Bot
-    # These two are given public views only, so that no sentence can name a hidden card.
-    narrate: Callable[[Any, int, Any, Any, Names], str]  # before, seat, move, after
-    ending: Callable[[Any, Names], str]
-    how_to_play: Callable[[Any], list[str]]
-    faces: Callable[[Any, int], list[Face]]  # the deck to print, from the rules and player count
-    summary: Callable[[Any, int], list[Section]]  # the rules for playing with it
-    metrics: Sequence[Metric]
-    tally: Callable[[Any], dict[str, float]]  # the columns behind them, from a game's last state
-    standing: Callable[[int], str] = points  # one of `State.standings`, in words
+    faces: Callable[[Any], list[Face]]  # the deck to print, from an engine before its deal
+    metrics: Sequence[Metric] = ()
+    # The columns behind them, from a game's last state and its events of the `measured` kinds.
+    tally: Callable[[Any, Sequence[Event]], dict[str, float]] = lambda engine, events: {}
+    measured: frozenset[type[Event]] = frozenset()
+    random: Bot | None = None  # if chance alone cannot make a whole move
     search_iterations: int = 0  # the search bot's budget with two players; 0 if it cannot play
     caveat: str = ""  # what a reader of its playtests must know
     variants: Sequence[type[Rules]] = ()

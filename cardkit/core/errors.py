@@ -84,6 +84,10 @@ def validated(model: type[Model], data: object, what: str, labels: Mapping[str, 
         raise CardkitError(f"{what}: {' of '.join(parts) or 'it'} {_fault(problem)}.") from None
 
 
+def read_position(model: type[Model], position: dict[str, Any]) -> Model:
+    return validated(model, position, "That position cannot be set up")
+
+
 def _fault(problem: Mapping[str, Any]) -> str:
     if (kind := problem["type"]) in ("missing", "extra_forbidden"):
         return "is missing" if kind == "missing" else "does not belong in it"

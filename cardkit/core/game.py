@@ -1,25 +1,25 @@
-"""The Game: an engine under guard, with its history."""
+"""The Game: it checks each move, plays it on a copy of the engine, and keeps them all."""
 
 import secrets
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
-from itertools import pairwise
 from typing import Any, NamedTuple
 from weakref import WeakMethod
 
-from cardkit.core import record
+from cardkit.core import record, referee
 from cardkit.core.box import Box, find_box
 from cardkit.core.chance import Chance
+from cardkit.core.engine import Engine, new_engine
 from cardkit.core.errors import CardkitError, IllegalMove, short_text, whole_number
+from cardkit.core.events import Said, narrated
 from cardkit.core.history import History, Step
 from cardkit.core.names import checked_names
-from cardkit.core.rules import Rules, make_rules
-from cardkit.core.state import State
+from cardkit.core.rules import Rules
+from cardkit.core.variants import make_rules
 from cardkit.core.words import counted, listed, quoted
 
 MAX_SEED = 2**128
-MAX_MOVE_TEXT = 5_000
 Script = Iterable[Sequence[str]]
 
 
@@ -56,15 +56,20 @@ class Game:
         self.seats: list[str] | None = None
         self._ratings: dict[int | None, record.Rating] = {}
         self._watchers: list[WeakMethod[Callable[[], None]]] = []
-        state = box.engine(rules, players, Chance(seed, script))
+        self.surprise = ""  # how a loaded game's result differs from the one that was saved
+        engine = new_engine(rules, players, Chance(seed, script))
+        engine.listening = True
+        engine.check(players)
         if position is None:
-            state.deal()
+            engine.set_up()
         else:
-            state.arrange(position)
-        self.tree = History(Step(state, state.chance.outcomes))
+            engine.arrange(position)
+        referee.check_state(engine)
+        self.tree = History(Step(engine, engine.chance.outcomes))
 
     @property
-    def engine(self) -> State[Any, Any]:
+    def engine(self) -> Engine:
+        """The whole state now, hidden cards too. It must not be changed."""
         return self.tree.now.engine
 
     @property
@@ -97,12 +102,12 @@ class Game:
     @property
     def to_move(self) -> list[int]:
         """The seats that are waited for."""
-        return list(self.engine.to_move())
+        return list(referee.waited_for(self.engine))
 
     @property
     def current_player(self) -> int | None:
         """The first seat that is waited for; None once the game is over."""
-        return next(iter(self.engine.to_move()), None)
+        return next(iter(self.to_move), None)
 
     @property
     def is_over(self) -> bool:
@@ -120,7 +125,7 @@ class Game:
     @property
     def scores(self) -> list[int]:
         """Points by seat. In a game without points, 1 for a winner and 0 for the others."""
-        return self.engine.scores()
+        return scores_of(self.engine)
 
     @property
     def turns(self) -> int:
@@ -129,16 +134,15 @@ class Game:
 
     @property
     def warnings(self) -> list[str]:
-        """What cannot work under these rules."""
-        return list(self.rules.warnings())
+        """What cannot work under these rules, and any result that they no longer give."""
+        return [*filter(None, [self.surprise]), *self.tree.line[0].engine.warnings()]
 
     def view(self, seat: int | None = None) -> Any:
         """What `seat` may know; with no seat, what everybody knows."""
         return self.engine.view(None if seat is None else self.checked_seat(seat))
 
     def legal_moves(self, seat: int | None = None) -> list[Any]:
-        seat = self.checked_seat(seat)
-        return [] if self.is_over else self.engine.legal_moves(seat)
+        return referee.legal_moves(self.engine, self.checked_seat(seat))
 
     def why_not(self, move: object, seat: int | None = None) -> str | None:
         """None if the move may be played, or else the reason and the rule."""
@@ -169,7 +173,7 @@ class Game:
     @property
     def log(self) -> list[str]:
         """A sentence that everybody may read for each move from the deal to here."""
-        return [self.sentence(*pair) for pair in pairwise(self.tree.line[: self.tree.at + 1])]
+        return [self.sentence(step) for step in self.tree.line[1 : self.tree.at + 1]]
 
     def go_to(self, move: int) -> None:
         """Show the game after so many moves, keeping the later ones. -1 is the end."""
@@ -243,43 +247,30 @@ class Game:
         return whole_number(seat, "The seat", 0, self.players - 1)
 
     def checked_move(self, move: object, seat: int) -> Any:
-        state = self.engine
+        """The move that `move` means, or raise the IllegalMove that `play` would."""
         if self.is_over:
             raise IllegalMove(f"The game is over. {self.ending()}")
-        if not isinstance(move, str | tuple) or len(text := str(move)) > MAX_MOVE_TEXT:
-            raise IllegalMove(f"{quoted(move)} is not a move.")
-        # Going through the notation means that whatever is played can be read from a record.
-        parsed = state.parse(text)
-        if seat not in state.to_move() and not state.interrupts(parsed):
-            waited = listed(f"{self.names[other]}'s" for other in state.to_move())
-            raise IllegalMove(
-                f"It is {waited} turn, so {self.names[seat]} has to wait.",
-                "players take turns",
-                "printed",
-            )
-        if refusal := state.refusal(parsed, seat, self.names):
-            raise refusal
-        return parsed
+        return referee.checked_move(self.engine, seat, move, self.names)
 
     def advance(self, move: object, seat: int, script: Script = ()) -> Step:
+        """Play a move, with these shuffles if any are given, and tell no watcher."""
         parsed = self.checked_move(move, seat)
         step = self.tree.find(seat, parsed)
         if step is None:
             if self.tree.size >= record.MAX_MOVES:
                 raise CardkitError(f"A game holds {record.MAX_MOVES:,} moves at most.")
-            state = self.engine.copy()
-            state.chance = Chance(self.seed, script)
-            state.apply(parsed, seat)
-            step = Step(state, state.chance.outcomes, seat, parsed)
+            engine = self.engine.copy()
+            engine.chance = Chance(self.seed, script)
+            referee.make_move(engine, seat, parsed)
+            step = Step(engine, engine.chance.outcomes, seat, parsed)
         self.tree.advance(step)
         return step
 
-    def sentence(self, before: Step, step: Step) -> str:
-        views = before.engine.view(None), step.engine.view(None)
-        return self.box.narrate(views[0], step.seat, step.move, views[1], self.names)
+    def sentence(self, step: Step) -> str:
+        return narrated(step.engine.events, self.names)
 
     def ending(self) -> str:
-        return self.box.ending(self.view(), self.names)
+        return Said(self.engine.ending, {"seats": self.winners}).sentence(self.names)
 
     def write_note(self, step: Step, text: str) -> None:
         step.note = short_text(text, "A note", record.MAX_NOTE)
@@ -336,7 +327,6 @@ def set_up(
     low, high = box.players[0], box.players[-1]
     what = f"The number of players for {box.title}"
     players = whole_number(low if players is None else players, what, low, high)
-    rules.check(players)
     # 53 bits are too many to guess a deal from, and survive any JSON reader.
     seed = secrets.randbits(53) if seed is None else seed
     seed = whole_number(seed, "The seed", -MAX_SEED, MAX_SEED)
@@ -344,6 +334,11 @@ def set_up(
     if names is not None:
         game.names = names
     return game
+
+
+def scores_of(engine: Engine) -> list[int]:
+    won = [int(seat in engine.winners) for seat in engine.seats]
+    return list(engine.scores) if engine.keeps_score() else won
 
 
 def moves_only(game: Game) -> Game:

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
-from cardkit.core.state import State
+from cardkit.core.engine import Engine
 
 
 @dataclass(eq=False, slots=True)
 class Step:
-    """A move and the state after it, which is never changed again. The root is the deal."""
+    """A move and the engine after it, with that move's events. It is never changed again."""
 
-    engine: State[Any, Any]
+    engine: Engine
     shuffles: Sequence[Sequence[object]]
     seat: int = 0
     move: Any = None
@@ -28,11 +28,10 @@ class Step:
 
 @dataclass(frozen=True)
 class Fork:
-    """A run of steps that leaves line number `line` after `after` moves, at `start`."""
+    """A run of steps that leaves line number `line` after `after` moves."""
 
     line: int
     after: int
-    start: Step
     steps: list[Step]
 
 
@@ -78,7 +77,7 @@ class History:
                 for other in step.after:
                     if other is not taken:
                         runs.append((depth + 1, _onward(other)))
-                        yield Fork(number, depth, step, runs[-1][1])
+                        yield Fork(number, depth, runs[-1][1])
 
     def follow(self, branch: int) -> None:
         """Make the line that ends with this fork the current one, and go to its end."""

@@ -11,7 +11,3 @@ class Face(NamedTuple):
     corner: str = ""  # in two corners, so that a fanned hand can be read
     mark: str = ""  # a suit or an owner's shape
     framed: bool = False  # a heavy frame tells two kinds of card apart from across a table
-
-
-# A heading of the one-page summary, and its sentences. Empty ones are left out.
-Section = tuple[str, list[str]]

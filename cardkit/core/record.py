@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from cardkit.core.errors import CardkitError, validated
 from cardkit.core.words import quoted
 
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 5_000_000
 MAX_MOVES = 20_000
 MAX_NOTE = 2_000
@@ -49,6 +49,14 @@ class Rating(Part):
     comment: Note = ""
 
 
+class Result(Part):
+    """How the main line stood when it was saved."""
+
+    outcome: str | None
+    winners: list[int] = Field(max_length=MAX_SEATS)
+    scores: list[int | float] = Field(max_length=MAX_SEATS)
+
+
 class Record(Part):
     format: Literal["cardkit-record"]
     version: int = Field(ge=1)
@@ -57,11 +65,13 @@ class Record(Part):
     names: list[str] | None = Field(None, max_length=MAX_SEATS)
     seats: list[str] | None = None
     options: dict[str, Any]
+    own_variants: list[str] = []  # those of the variants that were a user's classes
     seed: int
     position: dict[str, Any] | None = None
     shuffles: list[list[str]]
     note: Note = ""
     moves: list[SavedMove] = Field(fail_fast=True)
+    result: Result | None = None
     at: int | None = None
     branches: list[Branch] = Field([], fail_fast=True)
     ratings: list[Rating] = Field([], fail_fast=True)

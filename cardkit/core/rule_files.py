@@ -7,8 +7,9 @@ from typing import Any
 from cardkit.core import record
 from cardkit.core.box import find_box
 from cardkit.core.errors import CardkitError
-from cardkit.core.rules import Rules, make_rules, option_key, variant_name
-from cardkit.core.words import quoted, shown
+from cardkit.core.rules import Rules, variant_name
+from cardkit.core.variants import make_rules
+from cardkit.core.words import option_key, quoted, shown
 
 VERSION = 1
 MAX_BYTES = 1_000_000
@@ -21,7 +22,7 @@ def save_rules(path: record.FilePath, game: str, **options: Any) -> None:
     variants = ", ".join(map(variant_name, rules.variants))
     lines = [f"# Rules for {box.title}, from cardkit.", f"version = {VERSION}"]
     lines += [f"game = {box.name}", f"variants = {variants}"]
-    for option in box.rules.options():
+    for option in rules.options():
         value = getattr(rules, option.name)
         others = f" One of: {', '.join(option.choices)}." if option.choices else ""
         text = value.as_lines() if hasattr(value, "as_lines") else None

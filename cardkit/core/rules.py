@@ -1,96 +1,55 @@
-"""Rules as data: options with their help and standing, and variants that override methods."""
+"""A rule set: a game's options, the variants that are on, and what they say in words."""
 
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any, ClassVar, Literal, Self, get_args, get_origin
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
+from cardkit.core.declarations import (
+    Option,
+    Standing,
+    declared,
+    options_model,
+    per_class,
+    take_declarations,
+)
+from cardkit.core.errors import IllegalMove, unknown, validated
+from cardkit.core.rulebook import Rule, RuleInForce
+from cardkit.core.words import fill, listed, shown
 
-from cardkit.core.errors import CardkitError, IllegalMove, unknown, validated
-from cardkit.core.words import listed, quoted, shown
-
-Standing = Literal["printed", "published", "assumed", "house"]
-
-
-@dataclass(frozen=True)
-class Rule:
-    """One line of a rulebook. `name` is what a refusal quotes; `options` can change the rule."""
-
-    name: str
-    standing: Standing
-    text: str
-    options: tuple[str, ...] = ()
+Variant = type["Rules"]
 
 
-def option(
-    default: Any, label: str, standing: Standing, help: str, seat: bool = False, **limits: Any
-) -> Any:
-    """A field of a `Rules` class. The standing is that of its default."""
-    extra: dict[str, Any] = {"standing": standing, "seat": seat}
-    return Field(default, title=label, description=help, json_schema_extra=extra, **limits)
+class _Fields:
+    def __get__(self, instance: object, cls: type) -> dict[str, Any]:
+        return options_model(cls).model_fields
 
 
-@dataclass(frozen=True)
-class Option:
-    """An option as forms and docs show it."""
+class Rules:
+    """The part of an engine that needs no cards on the table. `game.rules` is one, frozen.
 
-    name: str
-    label: str
-    help: str
-    standing: str
-    default: Any
-    choices: tuple[str, ...]
-    low: int | None
-    high: int | None
-    seat: bool  # seats count from 0 in code, and from 1 on screen
-
-    def on_screen(self, value: Any) -> Any:
-        return value + 1 if self.seat else value
-
-
-class Rules(BaseModel):
-    """A game's options, and the small methods that a variant may override.
-
-    A variant is a subclass of a game's rules. Several combine as a class that inherits them all.
+    A variant is a subclass of a game. Several combine as a class that inherits them all.
     """
 
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
-
     standing: ClassVar[Standing] = "house"
-    variants: ClassVar[tuple[type["Rules"], ...]] = ()
+    rulebook: ClassVar[Mapping[str, Sequence[Rule]]] = {}  # under their headings
+    replaces: ClassVar[Sequence[str]] = ()  # the names of rules that this variant overrules
+    own: ClassVar[dict[str, Any]] = {}  # the declarations in this class's own body
+    model_fields: ClassVar = _Fields()  # with model_dump and model_copy, as a pydantic model has
+    # These are worked out when variants are combined.
+    variants: ClassVar[tuple[Variant, ...]] = ()
+    varies_moves: ClassVar[bool] = False
+    reads_state: ClassVar[bool] = False
 
-    @field_validator("*", mode="before")
-    @classmethod
-    def _as_typed(cls, value: object, info: ValidationInfo) -> object:
-        kind = cls.model_fields[str(info.field_name)].annotation
-        if kind is int and isinstance(value, bool):
-            raise ValueError("it should be a number")
-        if get_origin(kind) is Literal and isinstance(value, str):
-            return option_key(value)
-        return value
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.own = take_declarations(cls)
+
+    def __init__(self, **options: Any) -> None:
+        vars(self).update(checked_options(type(self), options))
 
     @classmethod
     def options(cls) -> list[Option]:
-        found = []
-        for name, field in cls.model_fields.items():
-            assert isinstance(field.json_schema_extra, dict), "declare options with option()"
-            is_choice = get_origin(field.annotation) is Literal
-            found.append(
-                Option(
-                    name,
-                    label=str(field.title),
-                    help=str(field.description),
-                    standing=str(field.json_schema_extra["standing"]),
-                    default=field.default,
-                    choices=get_args(field.annotation) if is_choice else (),
-                    low=next((m.ge for m in field.metadata if hasattr(m, "ge")), None),
-                    high=next((m.le for m in field.metadata if hasattr(m, "le")), None),
-                    seat=bool(field.json_schema_extra["seat"]),
-                )
-            )
-        return found
+        return list(declared(cls).options.values())
 
     @classmethod
     def from_keywords(cls, options: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -99,53 +58,155 @@ class Rules(BaseModel):
 
     def changes(self) -> dict[str, Any]:
         """The options that differ from their defaults."""
-        fields = type(self).model_fields
-        return {name: value for name, value in self if name in fields
-                and value != fields[name].default}  # fmt: skip
+        usual = declared(type(self)).options
+        return {name: value for name, value in self if value != usual[name].default}
 
     def check(self, players: int) -> None:
         """Raise a CardkitError if these rules cannot be dealt to so many players."""
-
-    def objection(self, players: int) -> str:
-        """What `check` would say. Empty if it passes."""
-        try:
-            self.check(players)
-        except CardkitError as error:
-            return str(error)
-        return ""
 
     def warnings(self) -> list[str]:
         """What will go wrong under these rules, though they can be dealt."""
         return []
 
-    def refuse(self, rule: Rule, reason: str) -> IllegalMove:
-        changed = not self.changes().keys().isdisjoint(rule.options)
-        return IllegalMove(reason, rule.name, "changed" if changed else rule.standing)
+    def overriding(self, *methods: str) -> list[Variant]:
+        """The variants that are on, and that override any of these methods."""
+        return [v for v in self.variants if any(_own_method(v, name) for name in methods)]
 
     def changed_by(self, method: str) -> str:
         """The variants that override a method, in brackets, to go in a sentence."""
-        titles = [variant_title(variant) for variant in self.variants if method in vars(variant)]
-        return f" ({listed(titles)})" if titles else ""
+        titles = listed(map(variant_title, self.overriding(method)))
+        return f" ({titles})" if titles else ""
+
+    def replacing(self, rule: Rule) -> list[Variant]:
+        """The variants under which a rule's words may be false."""
+        methods = [] if rule.computed else rule.methods
+        return [
+            variant
+            for variant in self.variants
+            if rule.name in variant.replaces or any(_replaces(variant, name) for name in methods)
+        ]
+
+    def standing_of(self, rule: Rule) -> str:
+        house = [v for v in self.overriding(*rule.methods) if v.standing == "house"]
+        optional = not self.changes().keys().isdisjoint(rule.options)
+        changed = self.replacing(rule) or (rule.computed and house) or optional
+        return "changed" if changed and rule.standing != "house" else rule.standing
+
+    def refuse(self, rule: Rule, fact: str, why: str = "") -> IllegalMove:
+        """A refusal that cites `rule`. `why` follows `fact` unless a variant has replaced it."""
+        if variants := self.replacing(rule):
+            return self.refuse_under(variants, fact)
+        return IllegalMove(fact + why, rule.name, self.standing_of(rule))
+
+    def refuse_under(self, variants: Sequence[Variant], fact: str) -> IllegalMove:
+        said = " ".join(filter(None, (variant_help(variant, self) for variant in variants)))
+        titles = listed(map(variant_title, variants))
+        return IllegalMove(f"{fact.rstrip('.')}. {said}".strip(), titles, "changed")
+
+    def in_force(self) -> list[RuleInForce]:
+        """The rules as they stand: the variants, and then each rule that they have left."""
+        found = [
+            RuleInForce(
+                "Variants, which come before any other rule",
+                f"{variant_title(variant)}. {variant_help(variant, self)}".strip(),
+                variant.standing,
+                True,
+            )
+            for variant in self.variants
+        ]
+        for heading, rules in self.rulebook.items():
+            for rule in rules:
+                holds = not (self.replacing(rule) or (rule.when and not getattr(self, rule.when)))
+                if holds and (text := rule.text(self)):
+                    found.append(RuleInForce(heading, text, self.standing_of(rule), rule.basic))
+        return found
+
+    def __iter__(self) -> Iterator[tuple[str, Any]]:
+        values = vars(getattr(self, "rules", self))
+        return ((name, values[name]) for name in declared(type(self)).options)
+
+    def model_dump(self, **settings: Any) -> dict[str, Any]:
+        """The options as plain data."""
+        return options_model(type(self)).model_construct(**dict(self)).model_dump(**settings)
+
+    def model_copy(self, *, update: Mapping[str, Any] = {}) -> Self:
+        """The same rules, with some options changed and not checked."""
+        twin = object.__new__(type(self))
+        vars(twin).update(self, **update)
+        return twin
+
+    def __eq__(self, other: object) -> bool:
+        alike = isinstance(other, Rules) and game_class(self) is game_class(other)
+        return alike and dict(self) == dict(other)  # type: ignore[call-overload]
+
+    def __hash__(self) -> int:
+        return hash((game_class(self), *self))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in self)})"
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A class that combines variants has no importable name.
-        return _rebuilt, (self.variants or (type(self),), bool(self.variants), self.model_dump())
+        return _rebuilt, (self.variants or (game_class(self),), bool(self.variants), dict(self))
 
     def __deepcopy__(self, memo: object = None) -> Self:
         return self
+
+
+def checked_options(
+    cls: type[Rules], options: Mapping[str, Any], labels: Mapping[str, str] = {}
+) -> dict[str, Any]:
+    """Every option's value. An error calls one by its entry in `labels`, or else by its name."""
+    for name in options.keys() - declared(cls).options.keys():
+        raise unknown("option", name, [*declared(cls).options, "variants"])
+    return dict(validated(options_model(cls), dict(options), "That rule cannot be set", labels))
+
+
+def _own_method(variant: Variant, name: str) -> Callable[..., Any] | None:
+    """The method, if the variant has it from elsewhere than its game."""
+    for base in variant.__mro__:
+        if "rulebook" in vars(base):
+            break
+        if name in vars(base):
+            return getattr(base, name)  # type: ignore[no-any-return]
+    return None
+
+
+def names_used(variant: Variant, *methods: str) -> set[str]:
+    """The attributes and globals that a variant's own methods name. With none given, all do."""
+    found = [_own_method(variant, name) for name in methods or dir(variant)]
+    codes = [m.__code__ for m in found if m is not None and hasattr(m, "__code__")]
+    for code in codes:
+        codes += [inner for inner in code.co_consts if hasattr(inner, "co_names")]
+    return {name for code in codes for name in code.co_names}
+
+
+def state_names(cls: type) -> set[str]:
+    return {*declared(cls).state, *declared(cls).piles, "players", "seats"}
+
+
+def _replaces(variant: Variant, name: str) -> bool:
+    """Overriding a question replaces its rule. A step or list that calls super() adds to it."""
+    if not _own_method(variant, name):
+        return False
+    usual = next(vars(base)[name] for base in variant.__mro__[::-1] if name in vars(base))
+    returns = str(usual.__annotations__.get("return"))
+    is_step = name == "moves" or returns == "None" or returns.startswith("list")
+    return not (is_step and "super" in names_used(variant, name))
 
 
 def variant_name(variant: type) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", variant.__name__).lower()
 
 
-def variant_title(variant: type[Rules]) -> str:
+def variant_title(variant: Variant) -> str:
     return variant_name(variant).replace("_", " ").title()
 
 
-def variant_help(variant: type[Rules]) -> str:
-    """The first paragraph of its docstring."""
-    return " ".join((variant.__doc__ or "").strip().split("\n\n")[0].split())
+def variant_help(variant: Variant, rules: Rules | None = None) -> str:
+    """The first paragraph of its docstring, with the values of any {options} that it names."""
+    values = {option.name: option.default for option in variant.options()} | dict(rules or {})
+    return fill(" ".join((variant.__doc__ or "").strip().split("\n\n")[0].split()), values)
 
 
 def changes_of(rules: Rules) -> str:
@@ -159,74 +220,35 @@ def changes_of(rules: Rules) -> str:
     return "; ".join([*map(variant_title, rules.variants), *changed])
 
 
-def make_rules(
-    base: type[Rules],
-    known: Iterable[type[Rules]],
-    options: Mapping[str, Any],
-    labels: Mapping[str, str] = {},
-) -> Rules:
-    """Rules from a user's keywords. `variants` holds classes, or names of the `known` ones.
-
-    An error calls an option by its entry in `labels`, or else by its keyword.
-    """
-    values = dict(options)
-    variants = _variants(base, list(known), values.pop("variants", None) or ())
-    for name in values:
-        if name not in base.model_fields:
-            raise unknown("option", name, [*base.model_fields, "variants"])
-    model = _combined(variants) if variants else base
-    return validated(model, values, "That rule cannot be set", labels)
+def game_class(rules: Rules) -> Any:
+    """The class that the user wrote or combined, which frozen rules and engines extend."""
+    return getattr(rules, "_game_class", type(rules))
 
 
-def option_key(name: str) -> str:
-    return re.sub(r"[\s_-]+", "_", name.strip().lower())
-
-
-def _variants(
-    base: type[Rules], known: list[type[Rules]], wanted: object
-) -> tuple[type[Rules], ...]:
-    by_name = {variant_name(variant): variant for variant in known}
-    chosen: dict[str, type[Rules]] = {}
-    for item in wanted if isinstance(wanted, list | tuple | set | frozenset) else [wanted]:
-        if isinstance(item, str) and option_key(item) not in by_name:
-            raise unknown("variant", item, by_name)
-        variant = (
-            by_name[option_key(item)] if isinstance(item, str) else checked_variant(base, item)
-        )
-        name = variant_name(variant)
-        if by_name.setdefault(name, variant) is not variant:
-            raise CardkitError(f"There is already a variant called '{name}'. Rename your class.")
-        chosen[name] = variant
-    # Known variants combine in one order, however they were listed.
-    return tuple(variant for name, variant in by_name.items() if name in chosen)
-
-
-def checked_variant(base: type[Rules], variant: object) -> type[Rules]:
-    if not (isinstance(variant, type) and issubclass(variant, base)) or variant is base:
-        raise CardkitError(
-            f"A variant is a name or a subclass of {base.__name__}, not {quoted(variant)}."
-        )
-    if variant.__annotations__.keys() & variant.model_fields.keys():
-        raise CardkitError(
-            f"{variant.__name__} declares an option. A variant overrides methods; "
-            "give options to new_game as keywords."
-        )
-    methods = [name for name in dir(base) if not hasattr(BaseModel, name) and name[0] != "_"
-               and callable(getattr(base, name))]  # fmt: skip
-    if all(getattr(variant, name) is getattr(base, name) or name == "options" for name in methods):
-        own = [name for name, value in vars(variant).items() if callable(value) and name[0] != "_"]
-        advice = f" {unknown('rule method', own[0], methods)}" if own else ""
-        raise CardkitError(f"{variant.__name__} changes no rule.{advice}")
-    return variant
-
-
-@lru_cache(maxsize=256)
-def _combined(variants: tuple[type[Rules], ...]) -> type[Rules]:
+@per_class
+def combined(variants: tuple[Variant, ...]) -> type[Rules]:
     # Later variants override earlier ones, and one that extends another overrides it.
     bases = sorted(variants, key=lambda variant: len(variant.__mro__))[::-1]
     name = "".join(variant.__name__ for variant in variants)
-    return type(name, tuple(bases), {"variants": variants, "__module__": __name__})
+    cls: type[Rules] = type(name, tuple(bases), {"variants": variants, "__module__": __name__})
+    cls.reads_state = any(names_used(variant) & state_names(cls) for variant in variants)
+    cls.varies_moves = any(_own_method(v, name) for v in variants for name in ("moves", "forbids"))
+    return cls
 
 
-def _rebuilt(classes: tuple[type[Rules], ...], combine: bool, values: dict[str, Any]) -> Rules:
-    return (_combined(classes) if combine else classes[0])(**values)
+@per_class
+def _frozen_class(cls: type[Rules]) -> type[Rules]:
+    def refuse(self: Rules, name: str, value: object) -> None:
+        raise ValueError(f"A game's rules cannot be changed, so {name} cannot be set.")
+
+    return type(cls.__name__, (cls,), {"__setattr__": refuse, "_game_class": cls})
+
+
+def frozen(cls: type[Rules], values: Mapping[str, Any]) -> Rules:
+    rules = object.__new__(_frozen_class(cls))
+    vars(rules).update(values)
+    return rules
+
+
+def _rebuilt(classes: tuple[Variant, ...], combine: bool, values: dict[str, Any]) -> Rules:
+    return frozen(combined(classes) if combine else classes[0], values)

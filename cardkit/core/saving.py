@@ -1,22 +1,27 @@
 """From a Game to its record, and back by replaying every move."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 
 from cardkit.core import record
 from cardkit.core.box import BOXES, box_of
 from cardkit.core.errors import CardkitError
-from cardkit.core.game import Game, set_up
+from cardkit.core.game import Game, scores_of, set_up
 from cardkit.core.history import Step
 from cardkit.core.names import distinct
-from cardkit.core.rules import Rules, checked_variant, make_rules, variant_name
-from cardkit.core.words import quoted
+from cardkit.core.rules import Rules, variant_name
+from cardkit.core.variants import by_their_names, checked_variant, is_built_in, make_rules
+from cardkit.core.words import listed, quoted
 
 Variants = Iterable[type[Rules]]
 
 
 def load(path: record.FilePath, *, variants: Variants = ()) -> Game:
     """Open a saved game. If it was played with variants of your own, pass their classes."""
-    return from_bytes(record.read_file(path), variants)
+    game = from_bytes(record.read_file(path), variants)
+    if game.surprise:
+        warnings.warn(game.surprise, stacklevel=2)
+    return game
 
 
 def to_bytes(game: Game) -> bytes:
@@ -32,11 +37,13 @@ def to_bytes(game: Game) -> bytes:
             names=list(game.names),
             seats=game.seats,
             options={**game.rules.model_dump(mode="json"), "variants": variants},
+            own_variants=[variant_name(v) for v in game.rules.variants if not is_built_in(v)],
             seed=game.seed,
             position=game.position,
             shuffles=deal.script,
             note=deal.note,
             moves=_saved(steps),
+            result=_result(history.line[-1]),
             at=history.at if history.at < len(steps) else None,
             branches=[
                 record.Branch(line=fork.line, after=fork.after, moves=_saved(fork.steps))
@@ -67,20 +74,42 @@ def _rules(saved: record.Record, variants: Variants) -> Rules:
         )
     box = BOXES[saved.game]
     own = variants if isinstance(variants, Iterable) else [variants]
-    known = [*box.variants, *(checked_variant(box.rules, variant) for variant in own)]
-    wanted = saved.options.get("variants")
-    order = wanted if isinstance(wanted, list) else []
-    names = [variant_name(variant) for variant in known]
-    for name in order:
-        if name not in names:
+    ours = by_their_names(box.variants)
+    theirs = by_their_names(checked_variant(box.rules, variant) for variant in own)
+    wanted, used = saved.options.get("variants"), []
+    for name in wanted if isinstance(wanted, list) else []:
+        variant = ours.get(name) if isinstance(name, str) else None
+        # When version 1 was written, there were no house rules but users' own.
+        house = saved.version == 1 and variant and variant.standing == "house"
+        if not variant or house or name in saved.own_variants:
+            variant = theirs.get(str(name))
+        if not variant:
             raise CardkitError(
-                f"It needs the variant {quoted(name)}, which is not part of cardkit. Define its "
-                "class in a notebook, and pass it: cardkit.load(path, variants=[...])."
+                f"It needs the variant {quoted(name)}, as its player wrote it. Define its class in "
+                "a notebook, and pass it: cardkit.load(path, variants=[...])."
             )
+        used.append(variant)
     # Variants override each other, so they combine in the order that they were played in.
-    used = sorted((v for v in known if variant_name(v) in order),
-                  key=lambda variant: order.index(variant_name(variant)))  # fmt: skip
     return make_rules(box.rules, used, saved.options)
+
+
+def _result(step: Step) -> record.Result:
+    engine = step.engine
+    return record.Result(
+        outcome=engine.outcome, winners=list(engine.winners), scores=[*scores_of(engine)]
+    )
+
+
+def _surprise(then: record.Result, now: record.Result, names: Sequence[str]) -> str:
+    def told(result: record.Result) -> str:
+        winners = listed(name for seat, name in enumerate(names) if seat in result.winners)
+        ending = f"won by {winners or 'nobody'}" if result.outcome else "not finished"
+        return f"{ending}, with scores of {listed(result.scores)}"
+
+    return (
+        f"The rules have changed since this game was saved. It was {told(then)}. The same moves "
+        f"now leave it {told(now)}."
+    )
 
 
 def _replayed(saved: record.Record, rules: Rules) -> Game:
@@ -103,6 +132,8 @@ def _replayed(saved: record.Record, rules: Rules) -> Game:
         lines.append((branch.after + 1, _replay(game, fork, branch.moves, branch.after, where)))
     history.line = lines[0][1]
     history.at = len(saved.moves)
+    if saved.result and saved.result != (now := _result(history.now)):
+        game.surprise = _surprise(saved.result, now, game.names)
     if saved.at is not None:
         game.go_to(saved.at)
     for rating in saved.ratings:

@@ -2,7 +2,8 @@
 
 import re
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 # A suit that is copied from a page may bring U+FE0E or U+FE0F along.
 _TYPED = str.maketrans("−–♠♥♦♣", "--shdc", "\ufe0e\ufe0f")
@@ -54,3 +55,21 @@ def shown(value: object) -> str:
     if isinstance(value, tuple | list):
         return ", ".join(getattr(item, "__name__", str(item)) for item in value) or "none"
     return str(value).replace("_", " ")
+
+
+def option_key(name: str) -> str:
+    return re.sub(r"[\s_-]+", "_", name.strip().lower())
+
+
+def fill(text: str, values: Mapping[str, object]) -> str:
+    """Put values in for {name}, and "3 cards" for {name:card}. Other braces stay as they are."""
+
+    def value(found: re.Match[str]) -> str:
+        if found[1] not in values:
+            return found[0]
+        given: Any = values[found[1]]
+        if isinstance(given, int) and found[2]:
+            return counted(given, found[2])
+        return listed(given) if type(given) in (tuple, list) else str(given)
+
+    return re.sub(r"{(\w+)(?::([\w ]+))?}", value, text)

@@ -2,17 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from random import Random
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from cardkit.core.declarations import NOBODY, OWNER, Pile, option
+from cardkit.core.engine import Engine
 from cardkit.core.errors import CardkitError
 from cardkit.core.paper import Face
-from cardkit.core.rules import Rule, Rules, option
+from cardkit.core.rulebook import Rule
 from cardkit.core.words import counted, plain, quoted
 
 SUITS = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs", "M": "moons", "T": "towers"}
@@ -20,13 +21,13 @@ SYMBOLS = dict(zip(SUITS, "♠♥♦♣☾♜", strict=True))
 CARD_PATTERN = r"[+-]? ?\d{1,2} ?[shdcmt](?![a-z])"
 MOST_CARDS = 300
 
-DECK_RULES = [
-    Rule("the deck", "published", "The deck has 88 cards, numbered up to 10 in both signs.",
-         ("highest",)),
-    Rule("the suits", "assumed",
-         "There are four suits, each with -10 to -1, -0, +0 and +1 to +10. The real suits' names "
-         "are unknown; ours are spades, hearts, diamonds and clubs.", ("suits", "zeros")),
-]  # fmt: skip
+DECK = Rule("the deck", "published", "The cards are numbered up to {highest} in both signs.")
+SUITS_RULE = Rule(
+    "the suits",
+    "assumed",
+    "There are {suits:suit}, with {zeros:zero} in each.",
+    lambda rules: f"That makes {counted(len(rules.cards()), 'card')}.",
+)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -74,19 +75,45 @@ def read_card(text: str) -> Card:
     return card(-1 if typed[0] == "-" else 1, abs(int(typed[:-1])), typed[-1].upper())
 
 
-class DeckRules(Rules):
-    suits: int = option(4, "Suits", "assumed", "How many suits the deck has.", ge=1, le=len(SUITS))
-    highest: int = option(
-        10, "Highest number", "published", "Cards run up to this number, in both signs.",
-        ge=1, le=20,
-    )  # fmt: skip
-    zeros: int = option(
-        2, "Zeros per suit", "assumed", "They take turns to be +0 and -0.", ge=0, le=6
-    )
+class DeckRules(Engine):
+    """What the games of this deck share."""
 
+    suits: int = option(
+        4, "Suits", "How many suits the deck has.", "assumed", low=1, high=len(SUITS)
+    )
+    highest: int = option(
+        10, "Highest number", "Cards run up to this number, in both signs.", "published",
+        low=1, high=20,
+    )  # fmt: skip
+    zeros: int = option(2, "Zeros per suit", "They take turns to be +0 and -0.", "assumed", high=6)
+
+    hands: list[list[Card]] = Pile(each_seat=True, seen_by=OWNER)
+    stock: list[Card] = Pile(seen_by=NOBODY)
+    discards: list[Card] = Pile()
+
+    @DECK
+    @SUITS_RULE
     def cards(self) -> tuple[Card, ...]:
         """The whole deck."""
         return _deck(self.suits, self.highest, self.zeros)
+
+    def refill_stock(self, occasion: str) -> None:
+        """Shuffle all discards but the top one into a new stock."""
+        self.stock = self.shuffled(self.discards[:-1], occasion)
+        del self.discards[:-1]
+        self.say("The discards were shuffled into a new stock.")
+
+    def arrange_stock(self, given: "DeckPosition") -> None:
+        """The stock that a position gives, or else the cards that it names nowhere, shuffled."""
+        self.stock, left = read_cards(given.stock or [])[::-1], Counter(self.cards())
+        for one in self.census():
+            if one not in left:
+                raise CardkitError(f"The position holds {one}, which is not in this deck.")
+            if not left[one]:
+                raise CardkitError(f"The position holds {one} more often than the deck does.")
+            left[one] -= 1
+        if given.stock is None:
+            self.stock = self.shuffled(left.elements(), "deal")
 
 
 @cache
@@ -107,7 +134,7 @@ def spelled(sentence: str) -> str:
     )
 
 
-def faces(rules: DeckRules, players: int) -> list[Face]:
+def faces(rules: DeckRules) -> list[Face]:
     return [
         Face(
             text=spelled(one.face),
@@ -120,52 +147,16 @@ def faces(rules: DeckRules, players: int) -> list[Face]:
     ]
 
 
-def deck_in_words(rules: DeckRules) -> str:
-    return (
-        f"The deck has {counted(len(rules.cards()), 'card')}: {counted(rules.suits, 'suit')} from "
-        f"−{rules.highest} to +{rules.highest}, with {counted(rules.zeros, 'zero')} in each."
-    )
-
-
-Pile = Annotated[list[str], Field(max_length=MOST_CARDS)]
+Named = Annotated[list[str], Field(max_length=MOST_CARDS)]
 
 
 class DeckPosition(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
-    hands: list[Pile]
+    hands: list[Named]
     top: str
-    stock: Pile | None = None
+    stock: Named | None = None
 
 
 def read_cards(names: Iterable[str]) -> list[Card]:
     return [read_card(name) for name in names]
-
-
-def deal_unseen(
-    rules: DeckRules,
-    seen: Iterable[Card],
-    known: Mapping[int, Sequence[Card]],
-    sizes: Sequence[int],
-    rng: Random,
-) -> tuple[list[list[Card]], list[Card]]:
-    """Hands of these sizes, the known ones as they are, and the other unseen cards."""
-    unseen = rest_of_deck(rules, [*seen, *(card for hand in known.values() for card in hand)])
-    unseen.sort(key=lambda _: rng.random())
-    hands = [
-        list(known[seat]) if seat in known else [unseen.pop() for _ in range(size)]
-        for seat, size in enumerate(sizes)
-    ]
-    return hands, unseen
-
-
-def rest_of_deck(rules: DeckRules, named: Iterable[Card]) -> list[Card]:
-    """The cards that a position names nowhere. It may not name more than the deck holds."""
-    left = Counter(rules.cards())
-    for one in named:
-        if one not in left:
-            raise CardkitError(f"The position holds {one}, which is not in this deck.")
-        if not left[one]:
-            raise CardkitError(f"The position holds {one} more often than the deck does.")
-        left[one] -= 1
-    return list(left.elements())

@@ -12,9 +12,8 @@ from cardkit.core.box import find_box
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import new_game
 from cardkit.core.verdict import Verdict
-from cardkit.games.awesome.rules import AwesomeRules
-from cardkit.games.eins.rules import EinsRules
-from cardkit.games.small.engine import Small
+from cardkit.games.awesome.engine import AwesomeRules
+from cardkit.games.eins.engine import EinsRules
 from cardkit.lessons.base import Lesson
 from cardkit.lessons.exercises import Exercise, number
 from cardkit.lessons.pages import Reading
@@ -106,7 +105,7 @@ def judge_bot(bot: Any) -> Verdict:
 
 def judge_game(name: Any) -> Verdict:
     box = find_box(name)
-    if box.engine is not Small:
+    if box.credit:
         raise CardkitError(f"{box.title} is not yours. Give the name of the game that you added.")
     check(box.name, games=2)
     better, figures = skill(box.name, "greedy")

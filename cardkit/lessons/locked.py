@@ -8,10 +8,11 @@ from markupsafe import Markup
 
 from cardkit.core.game import Game, new_game
 from cardkit.core.words import counted, listed
+from cardkit.games.cqns.engine import CqnsRules
 from cardkit.games.cqns.graph import graph
 from cardkit.games.cqns.layout import CENTRE
+from cardkit.games.cqns.moves import Cell
 from cardkit.games.cqns.puzzles import game_on, grown
-from cardkit.games.cqns.rules import Cell, CqnsRules
 from cardkit.lessons.base import Lesson
 from cardkit.lessons.exercises import Exercise, choice, number
 from cardkit.lessons.pages import Reading, picture, toy

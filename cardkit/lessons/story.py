@@ -14,7 +14,9 @@ from cardkit.games.awesome.rules import STORY_PAIRS
 from cardkit.lessons.base import Lesson
 from cardkit.lessons.exercises import Exercise, choice
 from cardkit.lessons.pages import Reading, picture, toy
-from cardkit.ui.table import Table, table
+from cardkit.ui.pages.local import usual_seats
+from cardkit.ui.sitting import Sitting
+from cardkit.ui.table import Table
 
 PARTS = {"who": "a character", "where": "a setting", "event": "something that happens"}
 LINKS = ("because", "but", "so", "until", "although", "since", "unless", "however", "therefore",
@@ -57,10 +59,8 @@ def story_time() -> Table:
             game.play(bot_move(game, game.box.greedy, seat), seat)
         if game.current_player == 0:
             break
-    made = table(game)
-    made._screen.act("carry_on")
-    made.redraw()
-    return made
+    sitting = Sitting(game, usual_seats(game))
+    return Table(sitting, opening=lambda home: home.act("carry_on"))
 
 
 def setting_exercise() -> Exercise:

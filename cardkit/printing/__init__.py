@@ -5,10 +5,12 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from cardkit.core.box import Box, find_box
+from cardkit.core.engine import new_engine, objection
 from cardkit.core.errors import CardkitError, unknown, whole_number
 from cardkit.core.puzzle import LEVELS, MAX_SEED, Puzzle
 from cardkit.core.record import FilePath, write_file
-from cardkit.core.rules import Rules, make_rules
+from cardkit.core.rules import Rules
+from cardkit.core.variants import make_rules
 from cardkit.core.words import quoted
 from cardkit.printing import cards, pages
 from cardkit.printing.writer import PdfWriter
@@ -37,9 +39,9 @@ def kit(
         raise CardkitError(f"{box.title} has no puzzles.")
     pdf.canvas.setTitle(f"{box.title}: print and play")
     if "rules" in parts:
-        pages.summary(pdf, box, rules, players)
+        pages.summary(pdf, box, new_engine(rules, players))
     if "cards" in parts:
-        cards.sheets(pdf, box.title, box.faces(rules, players))
+        cards.sheets(pdf, box.title, box.faces(new_engine(rules, players)))
     if "puzzles" in parts and box.puzzles:
         worksheets(pdf, box.puzzles, seed, LEVELS)
 
@@ -63,7 +65,7 @@ def print_and_play(
     box = find_box(game)
     rules = make_rules(box.rules, box.variants, box.rules.from_keywords(options))
     if players is None:
-        players = max(box.players, key=lambda count: (not rules.objection(count), count))
+        players = max(box.players, key=lambda count: (not objection(rules, count), count))
     players = whole_number(players, "The number of players", box.players[0], box.players[-1])
     given = only.split(",") if isinstance(only, str) else only
     if not isinstance(given, list | tuple) or not given:
@@ -76,5 +78,7 @@ def print_and_play(
     kit(pdf, box, rules, players, parts, whole_number(seed, "The seed", 0, MAX_SEED))
     write_file(path, pdf.finish())
     # Cards that are too few to play with may still be wanted, to add to a deck.
-    for warning in filter(None, [rules.objection(players), *rules.warnings(), *pdf.warnings()]):
+    for warning in filter(
+        None, [objection(rules, players), *new_engine(rules, players).warnings(), *pdf.warnings()]
+    ):
         warnings.warn(warning, stacklevel=2)

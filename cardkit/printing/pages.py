@@ -1,13 +1,15 @@
 """The pages of words: a summary of the rules, and worksheets with their answers."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable, KeepInFrame, Spacer
 
 from cardkit.core.box import Box
+from cardkit.core.engine import Engine
 from cardkit.core.puzzle import LEVELS, Puzzle
-from cardkit.core.rules import Rules, changes_of, variant_help, variant_title
+from cardkit.core.rules import changes_of
 from cardkit.printing.writer import PdfWriter
 
 MARGIN = 16 * mm
@@ -28,16 +30,10 @@ def _column(pdf: PdfWriter, title: str, sections: Sequence[tuple[str, Sequence[s
     column.drawOn(pdf.canvas, MARGIN, pdf.height - MARGIN - height)
 
 
-def summary(pdf: PdfWriter, box: Box, rules: Rules, players: int) -> None:
-    sections = box.summary(rules, players)
-    # A variant that the summary has worked into its sentences needs no line of its own.
-    variants = [
-        f"{variant_title(variant)}. {variant_help(variant)}"
-        for variant in rules.variants
-        if variant_title(variant) not in str(sections)
-    ]
-    about = [("Variants", variants), ("Warning", rules.warnings())]
-    _column(pdf, f"How to play {box.title}", [*sections, *about])
+def summary(pdf: PdfWriter, box: Box, rules: Engine) -> None:
+    headed = groupby(rules.in_force(), lambda rule: rule.heading)
+    sections = [(heading, [rule.text for rule in group]) for heading, group in headed]
+    _column(pdf, f"How to play {box.title}", [*sections, ("Warning", rules.warnings())])
     changes = changes_of(rules)
     credit = f"Changed from the usual rules: {changes}. " if changes else ""
     if box.credit:

@@ -140,7 +140,7 @@ def _rows(game: Game) -> Iterable[Sequence[Any]]:
     ratings = {rating["seat"]: (rating["stars"], rating["comment"]) for rating in game.ratings}
     for seat, standing in enumerate(game.engine.standings()):
         who = game.names[seat], (game.seats or [])[seat]
-        score = game.box.standing(standing), "yes" if seat in game.winners else "no"
+        score = game.engine.standing_text(standing), "yes" if seat in game.winners else "no"
         ending = game.box.title, game.outcome or "stopped", minutes
         yield *ending, seat + 1, *who, *score, *ratings.get(seat, ("", ""))
 

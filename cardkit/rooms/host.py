@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from cardkit.bots import find_bot
+from cardkit.core.bot import bot_name
 from cardkit.core.errors import CardkitError, whole_number
 from cardkit.core.game import Game
 from cardkit.rooms import log
@@ -34,7 +35,7 @@ class Host:
 
     def settle(self, bot: str, pace: float, hints: bool, arithmetic: bool) -> None:
         with self._changing() as roster:
-            roster.bot = find_bot(bot, self.room.game.box)._name
+            roster.bot = bot_name(find_bot(bot, self.room.game.box))
             roster.pace, roster.hints, roster.arithmetic = pace, hints, arithmetic
 
     def start(self) -> None:

@@ -67,7 +67,7 @@ def append(store: Store, deal: Deal, game: Game, move: Any, seat: int, by_person
     game.tree.take_back()
     shuffles = json.dumps(step.script)
     seconds = round(min(max(time.time() - deal.moved, 0), LONGEST_THINK), 1)
-    story = step.engine.story(step.move)
+    story = getattr(step.move, "story", "")
     row = deal.id, number, seat, str(step.move), shuffles, seconds, by_person, story
     store.run("INSERT INTO moves VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0)", *row)
     set_stage(store, deal, "over" if step.engine.outcome else "playing")
@@ -108,7 +108,7 @@ def stories(store: Store, code: str, roster: Roster) -> list[Story]:
 def hide(store: Store, deal: Deal, story: Story, hidden: bool) -> None:
     """The move itself is rewritten, so no page, log or record has a hidden story."""
     step = replayed(store, deal).tree.line[story.number]
-    move = step.engine.retold(step.move, HIDDEN if hidden else story.text)
+    move = step.move._replace(story=HIDDEN if hidden else story.text)
     sql = "UPDATE moves SET move = ?, hidden = ? WHERE deal = ? AND number = ?"
     store.run(sql, str(move), hidden, deal.id, story.number)
     store.run("UPDATE deals SET rewrites = rewrites + 1 WHERE id = ?", deal.id)

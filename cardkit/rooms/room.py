@@ -10,6 +10,7 @@ from typing import NamedTuple
 from cardkit.bots import bot_move, find_bot, thinking
 from cardkit.core.errors import CardkitError, IllegalMove, short_text, whole_number
 from cardkit.core.game import Game, set_up
+from cardkit.core.referee import read_move
 from cardkit.rooms import limits, log
 from cardkit.rooms.log import Deal
 from cardkit.rooms.roster import Person, Roster
@@ -238,7 +239,7 @@ class Room:
         if any(step.seat == seat or state.interrupts(step.move) for step in since[1:]):
             return False
         waited_for = all(seat in step.engine.to_move() for step in since)
-        return waited_for or state.interrupts(state.parse(str(move)))
+        return waited_for or state.interrupts(read_move(state, move))
 
     def move_bot(self) -> bool:
         """Make a bot's move if one is due. Any kernel may, and the first to write it wins."""

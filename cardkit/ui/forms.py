@@ -8,9 +8,11 @@ from typing import Any
 from cardkit.bots import bot_names
 from cardkit.core import record, saving
 from cardkit.core.box import Box
+from cardkit.core.declarations import Option
 from cardkit.core.errors import CardkitError, whole_number
 from cardkit.core.game import Game, set_up
-from cardkit.core.rules import Option, Rules, make_rules, variant_help, variant_name, variant_title
+from cardkit.core.rules import Rules, variant_help, variant_name, variant_title
+from cardkit.core.variants import by_their_names, make_rules
 from cardkit.core.words import plain, quoted
 from cardkit.ui.sitting import Aids, Sitting
 
@@ -31,18 +33,27 @@ def uploaded_game(form: Form, own: Sequence[type[Rules]]) -> Game:
 
 
 def offered(box: Box, own: Sequence[type[Rules]]) -> list[type[Rules]]:
-    """The game's variants, and the user's own that belong to it."""
-    return list(dict.fromkeys([*box.variants, *(v for v in own if issubclass(v, box.rules))]))
+    """The game's variants, and the user's own that belong to it, which win a clash of names."""
+    return [
+        *by_their_names([*box.variants, *(v for v in own if issubclass(v, box.rules))]).values()
+    ]
 
 
 def variants_of(box: Box, rules: Rules, own: Sequence[type[Rules]]) -> list[dict[str, Any]]:
+    """Each that is offered, with the options that it adds and their values."""
+    usual = {option.name for option in box.rules.options()}
     return [
         {
             "name": variant_name(variant),
             "title": variant_title(variant),
-            "help": variant_help(variant),
+            "help": variant_help(variant, rules),
             "standing": variant.standing,
             "on": variant in rules.variants,
+            "options": [
+                (option, dict(rules).get(option.name, option.default))
+                for option in variant.options()
+                if option.name not in usual
+            ],
         }
         for variant in offered(box, own)
     ]
@@ -53,24 +64,25 @@ def rules_panel(sitting: Sitting, own: Sequence[type[Rules]]) -> dict[str, Any]:
     return {
         "options": [(option, getattr(game.rules, option.name)) for option in box.rules.options()],
         "variants": variants_of(box, game.rules, own),
-        "rulebook": box.rulebook,
+        "in_force": game.tree.line[0].engine.in_force(),
         "changes": game.rules.changes(),
     }
 
 
 def rules_from(form: Form, box: Box, old: Rules, own: Sequence[type[Rules]]) -> Rules:
-    fields, known = box.rules.options(), offered(box, own)
+    known = offered(box, own)
+    ticked = [variant for variant in known if f"variant:{variant_name(variant)}" in form]
+    fields = [option for kind in (box.rules, *ticked) for option in kind.options()]
     options = {option.name: _filled_in(form, option, old) for option in fields}
-    options["variants"] = [v for v in known if f"variant:{variant_name(v)}" in form]
     labels = {option.name: f"“{option.label}”" for option in fields}
-    return make_rules(box.rules, known, options, labels)
+    return make_rules(box.rules, known, options | {"variants": ticked}, labels)
 
 
 def _filled_in(form: Form, option: Option, old: Rules) -> Any:
     if isinstance(option.default, bool):
         return option.name in form  # A browser leaves unticked boxes out of a form.
     if option.name not in form:
-        return getattr(old, option.name)
+        return dict(old).get(option.name, option.default)
     if option.low is None or option.high is None:
         return form[option.name]
     low, high = map(option.on_screen, (option.low, option.high))

@@ -14,6 +14,7 @@ from cardkit.analysis.playtests import compare
 from cardkit.analysis.running import Watcher
 from cardkit.bots import bot_names
 from cardkit.core.box import BOXES, find_box
+from cardkit.core.engine import new_engine
 from cardkit.core.errors import CardkitError, unknown, whole_number
 from cardkit.core.game import Game, set_up
 from cardkit.core.rules import Rules
@@ -70,7 +71,7 @@ class Lab:
             own = {key[2:]: value for key, value in form.items() if key.startswith(f"{side}:")}
             try:
                 rules = forms.rules_from(own, self.box, self.rules[side], ())
-                rules.check(self.players)
+                new_engine(rules, self.players).check(self.players)
             except CardkitError as error:
                 raise CardkitError(f"Rules {side}: {error}") from None
             self.rules[side] = rules

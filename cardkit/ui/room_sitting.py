@@ -1,8 +1,8 @@
 """One device's place at a room's table: its own seat's view, and no way to any other."""
 
-from dataclasses import replace
 from typing import Any
 
+from cardkit.bots.simple import split
 from cardkit.core.errors import CardkitError
 from cardkit.core.words import listed
 from cardkit.rooms.room import Moment, Room
@@ -69,7 +69,7 @@ class RoomSitting(Sitting):
         seat, game, seen = self.room.playing_seat(), self.game, self.moment
         return Chair(
             game.view(seat),
-            game.legal_moves(seat),
+            split(game.view(seat), game.legal_moves(seat))[0],
             check=lambda move: game.checked_move(move, seat),
             play=lambda move: self.room.play(move, seen),
         )
@@ -83,7 +83,9 @@ class RoomSitting(Sitting):
         if self.paused:
             return self.game.tree.line[self.paused_at].engine.view(self.seat), []
         if self.stage == "stopped":
-            return replace(self.game.view(self.seat), to_move=()), []
+            view = self.game.view(self.seat)
+            view.to_move = ()
+            return view, []
         return super().seen()
 
     def scene(self) -> dict[str, Any]:
@@ -98,4 +100,5 @@ class RoomSitting(Sitting):
 def so_far(room: Room) -> str:
     game = room.game
     ranked = sorted(enumerate(game.engine.standings()), key=lambda pair: -pair[1])
-    return f"So far: {listed(f'{game.names[s]} has {game.box.standing(n)}' for s, n in ranked)}."
+    has = (f"{game.names[seat]} has {game.engine.standing_text(n)}" for seat, n in ranked)
+    return f"So far: {listed(has)}."

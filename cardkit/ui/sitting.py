@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from cardkit.bots import bot_move, find_bot, luck, per_seat, thinking
+from cardkit.bots import BotPlayers, advice, find_bot, per_seat, thinking
 from cardkit.bots.search import SearchBot
-from cardkit.core.bot import Bot
+from cardkit.bots.simple import split
+from cardkit.core.bot import Bot, bot_name
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game
 from cardkit.ui.boards import board_for
@@ -41,6 +42,7 @@ class Sitting:
             for seat, who in enumerate(given)
             if who != "human"
         }
+        self.players = BotPlayers(self.game, [self.bots.get(seat) for seat in range(len(given))])
         self.seats = given
         self.labels = [seat_label(who) for who in given]
         self.humans = [seat for seat in range(self.game.players) if seat not in self.bots]
@@ -103,10 +105,10 @@ class Sitting:
         if self.autoplay:
             self.game.go_to(min(self.at + 1, self.length))
             self.autoplay = self.at < self.length
-        elif self.live and (seat := self.next_bot) is not None:
+        elif self.live and self.next_bot is not None:
             with thinking():
-                move = bot_move(self.game, self.bots[seat], seat)
-            self._play(move, seat)
+                self.players.play(1)
+            self._moved()
 
     def go_to(self, move: int) -> None:
         self.autoplay, self.revealed = False, None
@@ -136,7 +138,7 @@ class Sitting:
             raise CardkitError(f"{game.names[self.curtain]}, show your cards first.")
         return Chair(
             game.view(seat),
-            game.legal_moves(seat),
+            split(game.view(seat), game.legal_moves(seat))[0],
             check=lambda move: game.checked_move(move, seat),
             play=lambda move: self._play(move, seat, time.monotonic() - self.since),
         )
@@ -146,10 +148,12 @@ class Sitting:
         if chair.view.seat not in game.to_move:
             raise CardkitError("Wait for your turn, then ask again.")
         # Spotting another player's mistake is left to the players.
-        moves = [move for move in chair.moves if not game.engine.interrupts(move)]
+        moves = [m for m in game.legal_moves(chair.view.seat) if not game.engine.interrupts(m)]
         bot = SearchBot() if game.box.search_iterations else game.box.greedy
         with thinking():
-            move, reason = bot._advise(chair.view, moves, luck(game, chair.view.seat))
+            move, reason = advice(game, bot, chair.view.seat, moves)
+        if not isinstance(move, game.engine.move_type):
+            return f"Try: {move}. {reason}"
         self.board.show(move, chair.view)
         return f"Try: {self.board.say(move)}. {reason}"
 
@@ -157,6 +161,9 @@ class Sitting:
         step = self.game.advance(move, seat)
         if seconds is not None and step.seconds is None:
             step.seconds = round(seconds, 1)
+        self._moved()
+
+    def _moved(self) -> None:
         self.game.seats = self.labels
         self.game.notify()
         self.live, self.autoplay = True, False
@@ -165,8 +172,7 @@ class Sitting:
         return self.game.box.spell(sentence)
 
     def sentence(self, number: int) -> str:
-        line = self.game.tree.line
-        return self.spell(self.game.sentence(line[number - 1], line[number]))
+        return self.spell(self.game.sentence(self.game.tree.line[number]))
 
     def latest(self) -> str:
         """The last move, after the one before it if that used no turn and is easy to miss."""
@@ -178,7 +184,7 @@ class Sitting:
     def branches(self) -> list[str]:
         return [
             f"Move {fork.after + 1}: "
-            + self.spell(self.game.sentence(fork.start, fork.steps[0]))
+            + self.spell(self.game.sentence(fork.steps[0]))
             + (" (Has a note.)" if any(step.note for step in fork.steps) else "")
             for fork in islice(self.game.tree.forks(), BRANCHES_SHOWN)
         ]
@@ -191,11 +197,13 @@ class Sitting:
     def scene(self) -> dict[str, Any]:
         """What the felt is drawn from: the viewer's view, and other hands only if they are open."""
         game, seat = self.game, self.viewer
-        view, moves = self.seen()
+        view, legal = self.seen()
+        moves, added = split(view, legal)
         shown = range(game.players) if self.aids.open_hands else ()
         return {
             "view": view,
             "moves": moves,
+            "added_moves": added,
             "names": game.names,
             "labels": self.labels,
             "winners": [game.names[winner] for winner in view.winners],
@@ -222,4 +230,4 @@ class Sitting:
 
 
 def seat_label(who: str | Bot) -> str:
-    return who if isinstance(who, str) else who._name
+    return who if isinstance(who, str) else bot_name(who)

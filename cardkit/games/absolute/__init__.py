@@ -2,12 +2,11 @@
 
 from cardkit.core.box import Box
 from cardkit.games import signed_deck
-from cardkit.games.absolute import metrics, paper, words
+from cardkit.games.absolute import metrics
 from cardkit.games.absolute.bot import GreedyAbsolute
-from cardkit.games.absolute.engine import Absolute
+from cardkit.games.absolute.engine import AbsoluteRules
 from cardkit.games.absolute.guide import GUIDE
 from cardkit.games.absolute.puzzles import BestSets
-from cardkit.games.absolute.rules import RULEBOOK, AbsoluteRules
 from cardkit.games.absolute.variants import VARIANTS
 
 BOX = Box(
@@ -17,19 +16,14 @@ BOX = Box(
     credit="Tony Diaz, Nonymous Games",
     players=range(2, 7),
     rules=AbsoluteRules,
-    rulebook=RULEBOOK,
-    engine=Absolute,
     greedy=GreedyAbsolute(),
-    narrate=words.narrate,
-    ending=words.ending,
-    how_to_play=words.how_to_play,
     faces=signed_deck.faces,
-    summary=paper.summary,
     spell=signed_deck.spelled,
     guide=GUIDE,
     puzzles=[BestSets],
     metrics=metrics.METRICS,
     tally=metrics.tally,
+    measured=metrics.MEASURED,
     search_iterations=100,
     variants=VARIANTS,
 )

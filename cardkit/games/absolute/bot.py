@@ -5,9 +5,9 @@ from functools import lru_cache
 from itertools import combinations
 from random import Random
 
-from cardkit.core.bot import Bot
+from cardkit.bots.simple import Greedy
 from cardkit.games.absolute import planner, plays
-from cardkit.games.absolute.engine import AbsoluteView
+from cardkit.games.absolute.engine import AbsoluteRules, AbsoluteView
 from cardkit.games.absolute.moves import DRAW_DISCARD, DRAW_STOCK, HOLD, Move
 from cardkit.games.absolute.planner import A_NEEDED_SET, A_ZERO, GOING_OUT, RIVALS_POINT
 from cardkit.games.absolute.sets import Cards, Picks, reach, tidy, total, without, zeros_in
@@ -15,13 +15,11 @@ from cardkit.games.absolute.sets import Cards, Picks, reach, tidy, total, withou
 KEEPS_TRIED = 120
 
 
-class GreedyAbsolute(Bot):
-    _finds_own_moves = True
+class GreedyAbsolute(Greedy[AbsoluteView, Move]):
+    def needs_moves(self, engine: AbsoluteRules) -> bool:
+        return engine.step == "keep" or engine.varies_moves
 
-    def _needs_moves(self, view: AbsoluteView) -> bool:
-        return view.step == "keep"
-
-    def choose(self, view: AbsoluteView, moves: Sequence[Move], rng: Random) -> Move:
+    def pick(self, view: AbsoluteView, moves: Sequence[Move], rng: Random) -> Move:
         if view.step == "keep":
             tried = rng.sample(moves, min(len(moves), KEEPS_TRIED))
             return max(tried, key=lambda move: planner.Turn(view).start(move.cards))
@@ -40,10 +38,10 @@ class GreedyAbsolute(Bot):
                 return HOLD
         return Move("discard", turn.least_useful(rng))
 
-    def _shortlist(self, view: AbsoluteView, moves: Sequence[Move], rng: Random) -> list[Move]:
+    def shortlist(self, view: AbsoluteView, moves: Sequence[Move], rng: Random) -> list[Move]:
         return planner.Turn(view).shortlist(moves, rng)
 
-    def reason(self, view: AbsoluteView, move: Move) -> str:
+    def explain(self, view: AbsoluteView, move: Move) -> str:
         turn = planner.Turn(view)
         if move.verb in ("swap", "lay", "add", "regroup"):
             return turn.explain(move)
@@ -54,19 +52,19 @@ class GreedyAbsolute(Bot):
             "draw stock": "The top discard would not help you much.",
             "draw discard": "You can use that card.",
             "discard": "Of your cards, it is the least likely to make a set.",
-            "hold": "You still need sets, and more cards give more ways to make zero.",
+            "hold": "You still need sets, and more cards give more ways to make one.",
             "keep": "These give you a good start on a set." if move.cards else small,
         }[move.verb]
 
 
 @lru_cache(maxsize=4096)
-def _takes(held: Cards) -> list[tuple[Cards, int, Cards, int, int]]:
+def _takes(held: Cards, target: int) -> list[tuple[Cards, int, Cards, int, int]]:
     """What a swap could take, and of the rest: the sum it needs, its zeros, size and largest."""
     found = []
     for taken in dict.fromkeys([*combinations(held, 1), *combinations(held, 2)]):
         rest = without(held, taken)
         largest = max([0, *[card.number for card in rest]])
-        found.append((taken, -total(rest), zeros_in(rest), len(rest), largest))
+        found.append((taken, target - total(rest), zeros_in(rest), len(rest), largest))
     return found
 
 
@@ -86,7 +84,7 @@ def _picked(cards: Cards, bits: int) -> Cards:
 class Turn:
     def __init__(self, view: AbsoluteView) -> None:
         self.view, self.rules, self.seat = view, view.rules, view.to_move[0]
-        self.own, self.points = view.sets[self.seat], view.rules._points
+        self.own, self.points = view.sets[self.seat], view.rules.points_of
         self.missing = self.rules.sets_to_go_out - len(self.own)
         self.shedding = self.missing <= 0
         self.size = self.smallest = self.rules.min_set
@@ -135,11 +133,15 @@ class Turn:
             )
             return [highest, max(fits, key=len)]
 
+        target = rules.target
         cancelling = biggest(0, 0, 2, most) if sums.count(0) > 1 else []
-        lays = biggest(0, 0, self.size, most) if cancelling else []
+        lays = biggest(target, target, self.size, most) if cancelling or target else []
         for zero in dict.fromkeys(hand[len(numbers) :]) if rules.zeros_per_set else ():
             low, high = reach(rules, (zero,))
-            lays += [(*cards, zero) for cards in biggest(-high, -low, self.size - 1, most - 1)]
+            lays += [
+                (*cards, zero)
+                for cards in biggest(target - high, target - low, self.size - 1, most - 1)
+            ]
         for cards in lays:
             yield Move("lay", cards), cards, (*own, cards)
         for index, held in enumerate(own):
@@ -147,14 +149,18 @@ class Turn:
                 continue
             extras, others = cancelling, (*own[:index], *own[index + 1 :])
             if not held[-1].number:
-                (low, high), added = reach(rules, zeros_in(held)), total(held)
+                (low, high), added = reach(rules, zeros_in(held)), total(held) - target
                 extras = biggest(-added - high, -added - low, 1, most)
             elif self.shedding and len(numbers) < len(hand) and rules.zeros_per_set:
                 extras = [*extras, hand[-1:]]
             for cards in extras:
                 yield Move("add", cards, (), held[0]), cards, (*others, tidy(held + cards))
             spare = len(held) + most - 2 * self.smallest
-            if extras and spare >= 0 and self.smallest < len(held) <= plays.LONGEST_SPLIT:
+            if (
+                (extras or target)
+                and spare >= 0
+                and self.smallest < len(held) <= plays.LONGEST_SPLIT
+            ):
                 for move in plays.splits(rules, Picks(rules, hand, most), hand, held):
                     yield move, plays.from_hand(own, move), (*others, *move.groups)
 
@@ -177,7 +183,7 @@ class Turn:
         fewest = (self.smallest if play else self.size) - 1
         for bits, added in enumerate(_sums(numbers)):
             if bits.bit_count() >= fewest:
-                completes.setdefault(-added, []).append(bits)
+                completes.setdefault(rules.target - added, []).append(bits)
 
         a_card = 0 if view.out else 1 if missing > 0 else -2
         a_set = 0 if view.out or missing <= 0 else A_NEEDED_SET
@@ -192,7 +198,7 @@ class Turn:
                 if not held[0].number or (play and seat == self.seat and play.verb != "lay"):
                     continue
                 scores = max([card.number for card in held])
-                for taken, needs, zeros, rest, largest in _takes(held):
+                for taken, needs, zeros, rest, largest in _takes(held, rules.target):
                     if zeros:
                         low, high = reach(rules, zeros)
                         fitting = [g for s in gives if low <= needs - s <= high for g in gives[s]]
@@ -235,7 +241,7 @@ class Turn:
         hand, highest = self.view.hand, self.rules.highest
         uses = {card: rng.random() + 1000 * (not card.number) for card in hand}
         for cards in combinations(hand, min(self.size, len(hand)) - 1):
-            if abs(total(cards)) <= highest:
+            if abs(total(cards) - self.rules.target) <= highest:
                 for card in cards:
                     uses[card] += 1
         return (min(uses, key=uses.__getitem__),)

@@ -1,7 +1,12 @@
 """What a playtest of Absolute measures beyond the usual."""
 
+from collections.abc import Sequence
+
+from cardkit.core.events import Event, of_kind
 from cardkit.core.metric import Metric
-from cardkit.games.absolute.engine import Absolute
+from cardkit.games.absolute.engine import AbsoluteRules
+from cardkit.games.absolute.events import Drew, Played, StillSetless
+from cardkit.games.absolute.sets import Picks, tidy
 
 # fmt: off
 METRICS = (
@@ -24,9 +29,16 @@ METRICS = (
            "Cards taken into a next round in a game, by Blue Shell or Starter Pack."),
 )
 # fmt: on
+MEASURED = frozenset({Drew, Played, StillSetless})
 
 
-def tally(state: Absolute) -> dict[str, float]:
+def _held_back(game: AbsoluteRules, turn: StillSetless) -> bool:
+    if game.first_set_size(turn.round) <= game.min_set:
+        return False
+    return bool(Picks(game, tidy(turn.hand), len(turn.hand)).completing((), game.min_set))
+
+
+def tally(state: AbsoluteRules, events: Sequence[Event]) -> dict[str, float]:
     sheets = [sheet for sheet in state.sheets if sheet.ending != "skipped"]
     rounds = [lines for sheet in sheets for lines in sheet.lines]
     sets = [line.cards for lines in rounds for line in lines if line.label == "Set"]
@@ -36,10 +48,13 @@ def tally(state: Absolute) -> dict[str, float]:
         "sets": len(sets),
         "set_cards": sum(map(len, sets)),
         "zero_sets": sum(not cards[-1].number for cards in sets),
-        "swaps": state.swaps,
+        "swaps": sum(play.move.verb == "swap" for play in of_kind(Played, events)),
         "rounds_out": sum(sheet.ending == "out" for sheet in sheets),
-        "held_back": state.held_back,
-        "squeezed": state.squeezed,
+        "held_back": sum(_held_back(state, turn) for turn in of_kind(StillSetless, events)),
+        "squeezed": sum(
+            state.hand_limit_in(drew.round) < drew.held <= state.hand_limit
+            for drew in of_kind(Drew, events)
+        ),
         "penalties": sum(any(line.points < 0 for line in lines) for lines in rounds),
         "carried": sum(len(cards) for sheet in sheets for cards in sheet.carried),
     }

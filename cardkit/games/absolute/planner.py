@@ -21,7 +21,7 @@ MOVES_PLANNED, PLAYS_PLANNED, SHORTLIST = 8, 2, 3
 class Turn:
     def __init__(self, view: AbsoluteView) -> None:
         self.view, self.rules, self.seat = view, view.rules, view.to_move[0]
-        self.points = cache(view.rules._points)
+        self.points = cache(view.rules.points_of)
 
     def after(self, move: Move) -> tuple[Cards, Table]:
         return plays.after(move, self.seat, self.view.hand, self.view.sets)
@@ -72,7 +72,8 @@ class Turn:
         wanted = sum(
             1
             for missing, picks in Picks(rules, hand, len(hand)).by_sum.items()
-            if abs(missing) <= rules.highest and any(len(cards) >= size - 1 for cards in picks)
+            if abs(missing - rules.target) <= rules.highest
+            and any(len(cards) >= size - 1 for cards in picks)
         )
         return wanted + 20 * len(zeros_in(hand))
 

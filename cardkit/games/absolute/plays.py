@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator
 from itertools import combinations, islice, product
 
 from cardkit.games.absolute.moves import Move, regrouping
-from cardkit.games.absolute.rules import AbsoluteRules
+from cardkit.games.absolute.options import AbsoluteOptions
 from cardkit.games.absolute.sets import Cards, Picks, lacking, tidy, without
 from cardkit.games.signed_deck import Card
 
@@ -44,7 +44,7 @@ def _nameable(table: Table) -> Iterator[tuple[int, Cards]]:
                 yield seat, held
 
 
-def swaps(rules: AbsoluteRules, hand: Cards, table: Table, out: Container[int]) -> list[Move]:
+def swaps(rules: AbsoluteOptions, hand: Cards, table: Table, out: Container[int]) -> list[Move]:
     moves: list[Move] = []
     picks = Picks(rules, hand, 2)
     for held in (held for owner, held in _nameable(table) if owner not in out):
@@ -60,7 +60,7 @@ def swaps(rules: AbsoluteRules, hand: Cards, table: Table, out: Container[int]) 
     return moves
 
 
-def plays(rules: AbsoluteRules, round: int, seat: int, hand: Cards, table: Table) -> list[Move]:
+def plays(rules: AbsoluteOptions, round: int, seat: int, hand: Cards, table: Table) -> list[Move]:
     """Every set to lay and every addition, and a useful few regroupings."""
     if len(hand) < 2:
         return []
@@ -73,11 +73,12 @@ def plays(rules: AbsoluteRules, round: int, seat: int, hand: Cards, table: Table
         moves += [Move("add", cards, (), held[0]) for cards in picks.completing(held, 0) if cards]
     for held in own:
         if len(held) <= LONGEST_SPLIT and held[0].number:
-            moves += splits(rules, picks, hand, held)
+            # Twin zeros can make one regrouping out of two ways to cut the set.
+            moves += dict.fromkeys(splits(rules, picks, hand, held))
     return moves
 
 
-def splits(rules: AbsoluteRules, picks: Picks, hand: Cards, held: Cards) -> Iterator[Move]:
+def splits(rules: AbsoluteOptions, picks: Picks, hand: Cards, held: Cards) -> Iterator[Move]:
     """For each way to cut a set in two, the filling of both halves that uses most cards."""
     for count in range(1, len(held)):
         for half in dict.fromkeys(combinations(held[1:], count)):

@@ -7,8 +7,9 @@ from cardkit.core.game import Game, new_game
 from cardkit.core.puzzle import Puzzle, Sketch
 from cardkit.core.verdict import Verdict
 from cardkit.core.words import counted, listed
+from cardkit.games.absolute.engine import AbsoluteRules
 from cardkit.games.absolute.moves import written
-from cardkit.games.absolute.rules import MOST_IN_HAND, AbsoluteRules
+from cardkit.games.absolute.options import MOST_IN_HAND
 from cardkit.games.absolute.sets import Cards, Picks, without
 
 # For each level: cards in the hand, zeros among them, and sets in the best answer.

@@ -3,17 +3,17 @@
 from typing import TYPE_CHECKING
 
 from cardkit.core.errors import IllegalMove
-from cardkit.core.rules import Rule
-from cardkit.core.state import Names
+from cardkit.core.events import Names
+from cardkit.core.rulebook import Rule
 from cardkit.core.words import counted, listed
 from cardkit.games.absolute import plays
 from cardkit.games.absolute import rules as book
 from cardkit.games.absolute.moves import DRAW_STOCK, Move, written
-from cardkit.games.absolute.rules import AbsoluteRules
+from cardkit.games.absolute.options import AbsoluteOptions
 from cardkit.games.absolute.sets import Cards, is_set, lacking, reach, total, without, zeros_in
 
 if TYPE_CHECKING:
-    from cardkit.games.absolute.engine import Absolute
+    from cardkit.games.absolute.engine import AbsoluteRules
 
 
 def with_sign(number: float) -> str:
@@ -21,34 +21,34 @@ def with_sign(number: float) -> str:
 
 
 def not_a_set(
-    rules: AbsoluteRules, cards: Cards, lead: str = "", too_few: Rule = book.SET
+    rules: AbsoluteOptions, cards: Cards, lead: str = "", too_few: Rule = book.SET
 ) -> IllegalMove | None:
     if is_set(rules, cards):
         return None
     zeros, added = zeros_in(cards), total(cards)
-    low, high = reach(rules, zeros)
+    (low, high), needed = reach(rules, zeros), rules.target - added
     if len(zeros) > rules.zeros_per_set:
         most = counted(rules.zeros_per_set, "zero")
         return rules.refuse(
             book.WILD, f"{lead}A set may hold {most} at most, and this has {listed(zeros)}."
         )
     short = f"A set needs at least {rules.min_set} cards, and this has {len(cards)}."
-    if low <= -added <= high:
+    if low <= needed <= high:
         return rules.refuse(too_few, f"{lead}{listed(cards) or 'Nothing'} is too few. {short}")
-    numbers = without(cards, zeros)
+    numbers, side = without(cards, zeros), "below" if needed > 0 else "above"
     text = (
-        f"{lead}{listed(numbers)} {'adds' if len(numbers) == 1 else 'add'} up to {added:+}, "
-        f"which is {abs(added)} {'above' if added > 0 else 'below'} zero."
+        f"{lead}{listed(numbers)} {'adds' if len(numbers) == 1 else 'add'} up to "
+        f"{with_sign(added)}, which is {abs(needed)} {side} {book.goal(rules)}."
     )
     if zeros:
         can = f"can only stand for {with_sign(low)} to {with_sign(high)}"
-        return rules.refuse(book.WILD, f"{text} You need {-added:+}, but {listed(zeros)} {can}.")
-    text += f" You need {-added:+} more."
+        return rules.refuse(book.WILD, f"{text} You need {needed:+}, but {listed(zeros)} {can}.")
+    text += f" You need {needed:+} more."
     return rules.refuse(book.SET, f"{text} {short}" if len(cards) < rules.min_set else text)
 
 
-def refusal(state: "Absolute", move: Move, seat: int, names: Names) -> IllegalMove | None:
-    rules, hand = state.rules, state.hands[seat]
+def why_not(state: "AbsoluteRules", move: Move, seat: int, names: Names) -> IllegalMove | None:
+    rules, hand = state, state.hands[seat]
     if state.step == "keep" or move.verb == "keep":
         return _keep(state, move, seat)
     if state.step == "draw" or move.verb.startswith("draw"):
@@ -85,8 +85,8 @@ def refusal(state: "Absolute", move: Move, seat: int, names: Names) -> IllegalMo
     return why
 
 
-def _draw(state: "Absolute", move: Move) -> IllegalMove | None:
-    refuse = state.rules.refuse
+def _draw(state: "AbsoluteRules", move: Move) -> IllegalMove | None:
+    refuse = state.refuse
     if state.step != "draw":
         return refuse(book.TURN, "You have drawn your card for this turn.")
     if not move.verb.startswith("draw"):
@@ -96,19 +96,19 @@ def _draw(state: "Absolute", move: Move) -> IllegalMove | None:
     return None if state.discards else refuse(book.STOCK, "There is no discard. Use the stock.")
 
 
-def _first_set(state: "Absolute", cards: Cards, seat: int) -> IllegalMove | None:
-    size = state.rules.first_set_size(state.round)
+def _first_set(state: "AbsoluteRules", cards: Cards, seat: int) -> IllegalMove | None:
+    size = state.first_set_size(state.round)
     if state.sets[seat] or len(cards) >= size:
         return None
-    return state.rules.refuse(
+    return state.refuse(
         book.FIRST_SET,
-        f"{listed(cards)} make zero, but in round {state.round} your first set needs {size} cards"
-        f"{state.rules.changed_by('first_set_size')}, not {len(cards)}.",
+        f"{listed(cards)} make {book.goal(state)}, but in round {state.round} your first set "
+        f"needs {size} cards{state.changed_by('first_set_size')}, not {len(cards)}.",
     )
 
 
-def _swap(state: "Absolute", move: Move, names: Names) -> IllegalMove | None:
-    rules, given, taken = state.rules, move.cards, move.taken
+def _swap(state: "AbsoluteRules", move: Move, names: Names) -> IllegalMove | None:
+    rules, given, taken = state, move.cards, move.taken
     if not rules.swaps:
         return rules.refuse(book.SWAP, "Swaps are off in this game.")
     if state.step != "swap":
@@ -131,8 +131,8 @@ def _swap(state: "Absolute", move: Move, names: Names) -> IllegalMove | None:
     return not_a_set(rules, result, "That swap would spoil the set. ", book.SWAP_SIZES)
 
 
-def _add(state: "Absolute", move: Move, seat: int, names: Names) -> IllegalMove | None:
-    rules, place = state.rules, plays.place_of(state.sets, move)
+def _add(state: "AbsoluteRules", move: Move, seat: int, names: Names) -> IllegalMove | None:
+    rules, place = state, plays.place_of(state.sets, move)
     if place is None:
         return rules.refuse(book.PLAYS, f"No set on the table holds {move.target}.")
     owner, index = place
@@ -141,8 +141,8 @@ def _add(state: "Absolute", move: Move, seat: int, names: Names) -> IllegalMove 
     return not_a_set(rules, state.sets[owner][index] + move.cards, "That would spoil the set. ")
 
 
-def _regroup(state: "Absolute", move: Move, seat: int) -> IllegalMove | None:
-    refuse, own = state.rules.refuse, state.sets[seat]
+def _regroup(state: "AbsoluteRules", move: Move, seat: int) -> IllegalMove | None:
+    refuse, own = state.refuse, state.sets[seat]
     used = [card for group in move.groups for card in group]
     if not (broken := plays.broken_up(own, move)):
         return refuse(book.PLAYS, "Regrouping uses cards of your own sets, and this has none.")
@@ -155,10 +155,10 @@ def _regroup(state: "Absolute", move: Move, seat: int) -> IllegalMove | None:
     return None
 
 
-def _keep(state: "Absolute", move: Move, seat: int) -> IllegalMove | None:
-    refuse, own, limit = state.rules.refuse, state.sets[seat], state.rules.keep_limit()
+def _keep(state: "AbsoluteRules", move: Move, seat: int) -> IllegalMove | None:
+    refuse, own, limit = state.refuse, state.sets[seat], state.keep_limit()
     if state.step != "keep":
-        return refuse(book.TURN, "Cards are kept only between rounds, with Starter Pack.")
+        return refuse(book.TURN, "Cards are kept only between rounds, and only in some variants.")
     if move.verb != "keep":
         return refuse(book.KEEP, "The round is over. Choose the cards to keep, or keep none.")
     if missing := lacking(move.cards, (card for held in own for card in held)):

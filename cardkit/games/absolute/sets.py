@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from cardkit.games.signed_deck import Card
 
 if TYPE_CHECKING:
-    from cardkit.games.absolute.rules import AbsoluteRules
+    from cardkit.games.absolute.options import AbsoluteOptions
 
 Cards = tuple[Card, ...]
 
@@ -46,7 +46,7 @@ def zeros_in(cards: Iterable[Card]) -> Cards:
     return tuple([card for card in cards if not card.number])
 
 
-def reach(rules: "AbsoluteRules", zeros: Cards) -> tuple[int, int]:
+def reach(rules: "AbsoluteOptions", zeros: Cards) -> tuple[int, int]:
     """The least and the most that these zeros can stand for together."""
     low = high = 0
     for zero in zeros:
@@ -57,9 +57,9 @@ def reach(rules: "AbsoluteRules", zeros: Cards) -> tuple[int, int]:
     return low, high
 
 
-def stand_ins(rules: "AbsoluteRules", cards: Cards) -> list[int]:
+def stand_ins(rules: "AbsoluteOptions", cards: Cards) -> list[int]:
     """What each zero stands for: the first as much as it can of what is missing, and so on."""
-    missing, values = -total(cards), []
+    missing, values = rules.target - total(cards), []
     for zero in zeros_in(cards):
         low, high = reach(rules, (zero,))
         values.append(max(low, min(missing, high)))
@@ -67,17 +67,17 @@ def stand_ins(rules: "AbsoluteRules", cards: Cards) -> list[int]:
     return values
 
 
-def is_set(rules: "AbsoluteRules", cards: Cards) -> bool:
+def is_set(rules: "AbsoluteOptions", cards: Cards) -> bool:
     zeros = zeros_in(cards)
     low, high = reach(rules, zeros)
     fits = len(cards) >= rules.min_set and len(zeros) <= rules.zeros_per_set
-    return fits and low <= -total(cards) <= high
+    return fits and low <= rules.target - total(cards) <= high
 
 
 class Picks:
     """The ways to pick cards from a tidy hand, filed by their sum."""
 
-    def __init__(self, rules: "AbsoluteRules", hand: Cards, most: int) -> None:
+    def __init__(self, rules: "AbsoluteOptions", hand: Cards, most: int) -> None:
         self.rules, self.most = rules, most
         picks: list[tuple[int, Cards]] = [(0, ())]
         for card in hand:
@@ -94,7 +94,7 @@ class Picks:
     def completing(self, start: Cards, size: int) -> list[Cards]:
         """Each pick, the empty one too, that makes `start` a set of at least `size` cards."""
         found: list[Cards] = []
-        needed, held = -total(start), zeros_in(start)
+        needed, held = self.rules.target - total(start), zeros_in(start)
         for wild in self.wilds:
             if len(held) + len(wild) > self.rules.zeros_per_set:
                 break

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 
 from cardkit.core.errors import CardkitError
-from cardkit.games.absolute.rules import AbsoluteRules, Line
+from cardkit.games.absolute.engine import AbsoluteRules
+from cardkit.games.absolute.events import Line
 from cardkit.games.absolute.sets import Cards
 from cardkit.games.signed_deck import SUITS, Card
 
 
 class RisingTides(AbsoluteRules):
-    """For 2 to 5 players. Your first set needs 4 cards in round 1, then 5, then 6."""
+    """For 2 to 5 players. Your first set of round 1 needs one card more than usual, then two more,
+    then three."""
 
     standing = "printed"
 
@@ -40,7 +42,7 @@ class BlueShell(AbsoluteRules):
 
 
 class NotEnoughFishies(AbsoluteRules):
-    """The hand limit shrinks: 7 in round 1, then 6, then 5."""
+    """The hand limit is one lower in round 2, and two lower after that."""
 
     standing = "printed"
 
@@ -66,8 +68,8 @@ class PoisonPill(AbsoluteRules):
 
 
 class StarterPack(AbsoluteRules):
-    """After a round, you may keep one card from each of your sets for your next hand: 5 at most,
-    and no zeros."""
+    """After a round, you may keep one card from each of your sets for your next hand:
+    {hand_size} at most, and no zeros."""
 
     standing = "printed"
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from random import Random
 from zlib import crc32
 
-from cardkit.core.bot import Bot
+from cardkit.bots.simple import Greedy, RandomBot
 from cardkit.games.awesome.deck import Card
 from cardkit.games.awesome.engine import AwesomeView
 from cardkit.games.awesome.moves import ACCEPT, SIT_OUT, Move
@@ -36,10 +36,10 @@ def fit(view: AwesomeView, awesome: Card, idea: Card) -> float:
     return len(awesome.tags & idea.tags) + (liking + pairing) / 2200
 
 
-class GreedyAwesome(Bot):
-    def choose(self, view: AwesomeView, moves: Sequence[Move], rng: Random) -> Move:
+class GreedyAwesome(Greedy[AwesomeView, Move]):
+    def pick(self, view: AwesomeView, moves: Sequence[Move], rng: Random) -> Move:
         def best_answer(awesome: Card) -> float:
-            return max(fit(view, awesome, idea) for idea in view.hand)
+            return max((fit(view, awesome, idea) for idea in view.hand), default=0)
 
         def use(idea: Card) -> float:
             return max(fit(view, awesome, idea) for awesome in view.coming)
@@ -56,20 +56,15 @@ class GreedyAwesome(Bot):
             return max(moves, key=lambda move: fit(view, awesome, move.cards[0]))
         if view.step == "vote":
             return ACCEPT
-        return self._spoken(view, rng.choice([move for move in moves if move.cards]), rng)
+        return _spoken(view, rng.choice([m for m in moves if m.cards] or moves), rng)
 
-    def _spoken(self, view: AwesomeView, move: Move, rng: Random) -> Move:
-        if move.verb != "claim":
-            return move
-        pairs = [pair for pair in view.pairs(view.to_move[0]) if pair.awesome in move.cards]
-        sentences = [
-            rng.choice(forms).format(_mid_sentence(pair.awesome), _mid_sentence(pair.idea))
-            for forms, pair in zip((OPENINGS, MIDDLES, CLOSINGS), pairs, strict=True)
-            if pair.idea
-        ]
-        return move._replace(story=" ".join(sentences))
+    def bare(self, move: Move) -> Move:
+        return move._replace(story="")
 
-    def reason(self, view: AwesomeView, move: Move) -> str:
+    def look_ahead(self, view: AwesomeView, moves: Sequence[Move], rng: Random) -> Move:
+        return moves[0]  # Hands cannot be imagined, since their sizes are secret.
+
+    def explain(self, view: AwesomeView, move: Move) -> str:
         if move.verb == "switch":
             if not move.cards:
                 return "Each of your Ideas suits a card that is coming."
@@ -82,7 +77,26 @@ class GreedyAwesome(Bot):
             "choose": "A bot would pick it by its tags. You get the jokes, so pick your favourite.",
             "claim": "Give each pair a sentence: a beginning, a middle and an end.",
             "accept": "A bot cannot judge a story. Did it use all three pairs?",
-        }[move.verb]
+        }.get(move.verb, "It is the only move.")
+
+
+class RandomAwesome(RandomBot):
+    wordy = ("claim",)
+
+    def worded(self, view: AwesomeView, move: Move, rng: Random) -> Move:
+        return _spoken(view, move, rng)
+
+
+def _spoken(view: AwesomeView, move: Move, rng: Random) -> Move:
+    if move.verb != "claim":
+        return move
+    pairs = [pair for pair in view.pairs(view.to_move[0]) if pair.awesome in move.cards]
+    sentences = [
+        rng.choice(forms).format(_mid_sentence(pair.awesome), _mid_sentence(pair.idea))
+        for forms, pair in zip((OPENINGS, MIDDLES, CLOSINGS), pairs, strict=True)
+        if pair.idea
+    ]
+    return move._replace(story=" ".join(sentences))
 
 
 def _answer(view: AwesomeView, moves: Sequence[Move]) -> Move:
@@ -96,7 +110,7 @@ def _answer(view: AwesomeView, moves: Sequence[Move]) -> Move:
                 return Move("submit", (idea,))
             cards.remove(card)
             ideas.remove(idea)
-    if SIT_OUT in moves:
+    if SIT_OUT in moves and (view.rules.runs_short(view.players) or not view.hand):
         return SIT_OUT
     return Move("submit", (next(idea for _, card, idea in reversed(fits) if card == view.awesome),))
 

@@ -1,57 +1,44 @@
 """The Ultimate Awesome engine."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any
 
-from cardkit.core.errors import IllegalMove
-from cardkit.core.state import Names, State, View, leaders
-from cardkit.games.awesome.deck import Card
+from cardkit.core.declarations import NOBODY, OWNER, Pile, State, option
+from cardkit.core.engine import Engine, leaders
+from cardkit.core.errors import CardkitError, IllegalMove
+from cardkit.core.events import Names
+from cardkit.core.views import View
+from cardkit.core.words import counted, listed
+from cardkit.games.awesome import rules as book
+from cardkit.games.awesome.deck import Card, Deck
+from cardkit.games.awesome.events import Cards, Judged, Round, Story
 from cardkit.games.awesome.moves import ACCEPT, CONCEDE, REJECT, SIT_OUT, Move, parse
-from cardkit.games.awesome.refusals import refusal
-from cardkit.games.awesome.rules import STORY_PAIRS, TIE_BREAK_IDEAS, AwesomeRules
-
-Cards = tuple[Card, ...]
-
-
-class Round(NamedTuple):
-    """A judged Awesome card. It has no winner if nobody answered, or if the Judges split."""
-
-    game: int
-    awesome: Card
-    ideas: Cards  # as they were shown
-    idea: Card | None
-    winner: int | None
-    tie_break: bool
+from cardkit.games.awesome.reading import OUR_DECK, deck_from
+from cardkit.games.awesome.refusals import why_not
+from cardkit.games.awesome.rules import STORY_PAIRS, TIE_BREAK_IDEAS
 
 
-class Story(NamedTuple):
-    game: int
-    teller: int
-    pairs: tuple[Round, ...]
-    text: str  # empty if it was told aloud
-    accepted: bool | None = None  # None until the vote is in, and in a tournament
-
-
-@dataclass(slots=True)
-class AwesomeView(View[AwesomeRules]):
+@dataclass(eq=False)
+class AwesomeView(View["AwesomeRules"]):
     """It has no hand sizes, which would show who sat out."""
 
+    hand: Cards
     game: int
-    step: str  # "take", "switch", "present", "submit", "choose", "claim" or "vote"
+    step: str
     judges: tuple[int, ...]
-    tied: tuple[int, ...]  # who is in the tie-break, if there is one
-    turned_up: Cards  # every Awesome card of this game's draft
+    tied: tuple[int, ...]
+    turned_up: Cards
     on_offer: Cards
-    drafted: tuple[Cards, ...]  # each seat's Awesome cards that are still to come
+    drafted: tuple[Cards, ...]
     awesome: Card | None
     shown: Cards
     submitted: Card | None  # your own Idea for this round
     rounds: tuple[Round, ...]
     stories: tuple[Story, ...]
     scores: tuple[int, ...]
-    just_ended: str  # "round" or "story" straight after one, or else empty
+    just_ended: str
 
     def pairs(self, seat: int) -> list[Round]:
         """What a seat has won in this game."""
@@ -63,48 +50,96 @@ class AwesomeView(View[AwesomeRules]):
         return [card for s, cards in enumerate(self.drafted) if s != self.seat for card in cards]
 
 
-class Awesome(State[AwesomeRules, Move]):
-    """All but the hands is replaced and never changed, so a copy may share it."""
+class AwesomeRules(Engine):
+    """Ultimate Awesome. Extend it for a variant."""
 
-    hands: list[list[Card]]
-    game = 0
-    rounds: tuple[Round, ...] = ()
-    stories: tuple[Story, ...] = ()
-    just_ended = ""
+    rulebook = book.RULEBOOK
+    view_type, move_type = AwesomeView, Move
 
-    def deal(self) -> None:
-        rules, players = self.rules, self.players
+    # fmt: off
+    short_hands: str = option(
+        ("sit_out", "deal_nine", "stop"), "When Ideas run short",
+        "Four players cannot play as printed: each must answer 9 rounds with 6 Ideas. Sit out: "
+        "skip 3 rounds of your choice, in secret. Deal nine: start with enough Ideas. Stop: end "
+        "when they run out, after 8 rounds. Three players are not short.", "assumed")
+    tournament_games: int = option(
+        1, "Games", "More than one makes a tournament, and points carry over.", "printed",
+        low=1, high=20)
+    first_judge: int = option(
+        0, "First Judge", "Which player judges first. The sheet suggests the youngest.", "printed",
+        high=3, seat=True)
+    hand_size: int = option(
+        6, "Ideas dealt", "How many secret Ideas each player gets.", "printed", low=1, high=15)
+    awesome_each: int = option(
+        3, "Awesome cards each", "How many times each player judges.", "printed", low=1, high=5)
+    switch_limit: int = option(
+        2, "Ideas to switch", "How many Ideas you may trade after the draft.", "printed", high=4)
+    deck: Deck = option(
+        OUR_DECK, "The cards",
+        "The published cards are not ours to use, so cardkit has its own. You can bring yours.",
+        "assumed")
+    # fmt: on
+
+    hands: list[list[Card]] = Pile(each_seat=True, seen_by=OWNER, counted=False)
+    answers: list[list[Card]] = Pile(each_seat=True, seen_by=OWNER, counted=False)
+    on_offer: list[Card] = Pile()
+    drafted: list[list[Card]] = Pile(each_seat=True)  # the Awesome cards that are still to come
+    awesome_stock: list[Card] = Pile(seen_by=NOBODY)
+    idea_stock: list[Card] = Pile(seen_by=NOBODY)
+    dropped: list[Card] = Pile(seen_by=NOBODY)
+
+    game = State(0, lasting=True)
+    rounds: tuple[Round, ...] = State((), lasting=True)
+    stories: tuple[Story, ...] = State((), lasting=True)
+    just_ended = State("", lasting=True)  # "round" or "story" straight after one
+    step = "take"  # then "switch", "present", "submit", "choose", "claim" or "vote"
+    waiting: tuple[int, ...] = ()
+    judges: tuple[int, ...] = ()
+    tied: tuple[int, ...] = ()  # who is in the tie-break, if there is one
+    claimants: tuple[int, ...] = ()
+    turned_up: Cards = ()  # every Awesome card of this game's draft
+    awesome: Card | None = None
+    shown: Cards = ()
+    votes: tuple[Move, ...] = State((), seen_by=NOBODY)
+
+    def cards(self) -> Sequence[Card]:
+        return [*self.deck.cards["A"], *self.deck.cards["I"]]
+
+    def ideas_dealt(self, players: int) -> int:
+        to_answer = self.awesome_each * (players - 1)
+        return max(self.hand_size, to_answer if self.short_hands == "deal_nine" else 0)
+
+    def runs_short(self, players: int) -> bool:
+        """Whether players have too few Ideas to answer every round."""
+        return self.ideas_dealt(players) < self.awesome_each * (players - 1)
+
+    @book.DEAL
+    def set_up(self) -> None:
         self.game += 1
-        self.first_judge = (rules.first_judge + self.game - 1) % players
-        self.judges: tuple[int, ...] = (self.first_judge,)
-        awesome = self.chance.shuffled(rules.deck.cards["A"], f"awesome {self.game}")
-        ideas = self.chance.shuffled(rules.deck.cards["I"], f"ideas {self.game}")
-        offered, dealt = rules.awesome_each * players, rules.ideas_dealt(players) * players
-        self.turned_up = self.on_offer = tuple(awesome[:offered])
-        self.hands = [ideas[seat:dealt:players] for seat in range(players)]
-        self.awesome_stock, self.idea_stock = awesome[offered:], ideas[dealt:]
-        self.drafted: tuple[Cards, ...] = ((),) * players
-        self.dropped: list[Card] = []
-        self.tied: tuple[int, ...] = ()
-        self.claimants: tuple[int, ...] = ()
-        self._clear_round()
-        self._ask("take", self.round_the_table() * rules.awesome_each)
+        cards, players = self.cards(), self.players
+        self.awesome_stock = self.shuffled(
+            [c for c in cards if c.kind == "A"], f"awesome {self.game}"
+        )
+        ideas = self.shuffled([c for c in cards if c.kind == "I"], f"ideas {self.game}")[::-1]
+        dealt = self.ideas_dealt(players) * players
+        self.hands = [ideas[seat:dealt:players] for seat in self.seats]
+        self.idea_stock = ideas[dealt:][::-1]
+        self.turned_up = tuple(
+            self.deal(self.awesome_stock, self.on_offer, self.awesome_each * players)
+        )
+        self.judges = self.round_the_table()[:1]
+        self.ask("take", self.round_the_table() * self.awesome_each)
 
-    def _clear_round(self) -> None:
-        self.awesome: Card | None = None
-        self.submitted: dict[int, Card] = {}
-        self.shown: Cards = ()
-        self.votes: tuple[Move, ...] = ()
-
-    def _ask(self, step: str, seats: tuple[int, ...]) -> None:
-        self.step, self.waiting, self.turn = step, seats, seats[0]
-
+    @book.ORDER
     def round_the_table(self) -> tuple[int, ...]:
-        return self.round_from(self.first_judge)
+        """Every seat, from this game's first Judge on."""
+        return self.round_from(self.first_judge + self.game - 1)
 
-    def to_move(self) -> tuple[int, ...]:
-        if self.outcome:
-            return ()
+    def ask(self, step: str, seats: Sequence[int]) -> None:
+        """Wait for these seats to take this step."""
+        self.step, self.waiting, self.current = step, tuple(seats), seats[0]
+
+    def to_move(self) -> Sequence[int]:
         return self.waiting if self.step == "submit" else self.waiting[:1]
 
     def pairs(self, seat: int) -> list[Round]:
@@ -114,207 +149,258 @@ class Awesome(State[AwesomeRules, Move]):
         """Counting the one that is being played."""
         return 1 + sum(len(cards) for other, cards in enumerate(self.drafted) if other != seat)
 
+    @book.SIT_OUT
     def may_sit_out(self, seat: int) -> bool:
-        short = len(self.hands[seat]) < self.rounds_to_answer(seat)
-        return short and self.rules.short_hands == "sit_out"
+        held = len(self.hands[seat])
+        return not held or (held < self.rounds_to_answer(seat) and self.short_hands == "sit_out")
 
-    def parse(self, text: str) -> Move:
-        return parse(text, self.rules.deck)
-
-    def legal_moves(self, seat: int) -> list[Move]:
-        if seat not in self.to_move():
-            return []
-        step, hand = self.step, sorted(self.hands[seat])
+    def moves(self, seat: int) -> Sequence[Any]:
+        step = self.step
         if step == "vote":
             return [ACCEPT, REJECT]
         if step == "switch":
-            sizes = range(self.rules.switch_limit + 1)
+            hand, sizes = sorted(self.hands[seat]), range(self.switch_limit + 1)
             return [Move(step, cards) for size in sizes for cards in combinations(hand, size)]
         if step == "claim":
-            won = sorted(pair.awesome for pair in self.pairs(seat))
+            won = sorted(self.choices(seat))
             return [*(Move(step, cards) for cards in combinations(won, STORY_PAIRS)), CONCEDE]
         moves = [Move(step, (card,)) for card in self.choices(seat)]
         return [*moves, SIT_OUT] if step == "submit" and self.may_sit_out(seat) else moves
 
-    def choices(self, seat: int) -> Cards:
+    def choices(self, seat: int) -> Sequence[Card]:
         """The cards that this step lets a seat pick from."""
         if self.step == "claim":
-            return tuple(pair.awesome for pair in self.pairs(seat))
+            return [pair.awesome for pair in self.pairs(seat)]
         piles = {"take": self.on_offer, "present": self.drafted[seat], "choose": self.shown}
-        return piles.get(self.step, tuple(self.hands[seat]))
+        return piles.get(self.step, self.hands[seat])
 
-    def refusal(self, move: Move, seat: int, names: Names) -> IllegalMove | None:
-        return refusal(self, move, seat, names)
+    def is_secret(self, seat: int, move: Any) -> bool:
+        return self.step in ("switch", "submit", "choose")
 
-    def story(self, move: Move) -> str:
-        return move.story
-
-    def retold(self, move: Move, story: str) -> Move:
-        return move._replace(story=story)
-
-    def apply(self, move: Move, seat: int) -> None:
-        self.turns += 1
-        self.just_ended = ""
+    def play(self, seat: int, move: Any) -> None:
         at = self.waiting.index(seat)
-        self.waiting = self.waiting[:at] + self.waiting[at + 1 :]
-        self.turn = self.waiting[0] if self.waiting else seat
-        getattr(self, f"_{self.step}")(move, seat)
+        self.waiting, self.just_ended = self.waiting[:at] + self.waiting[at + 1 :], ""
+        self.turns, self.current = self.turns + 1, (self.waiting or (seat,))[0]
+        getattr(self, self.step)(seat, move)
 
-    def _set_drafted(self, seat: int, cards: Cards) -> None:
-        self.drafted = (*self.drafted[:seat], cards, *self.drafted[seat + 1 :])
-
-    def _take(self, move: Move, seat: int) -> None:
-        self.on_offer = tuple(card for card in self.on_offer if card not in move.cards)
-        self._set_drafted(seat, self.drafted[seat] + move.cards)
+    @book.DRAFT
+    def take(self, seat: int, move: Any) -> None:
+        self.transfer(move.cards[0], self.on_offer, self.drafted[seat])
+        self.say("{seat} took “{text}”.", seat=seat, text=move.cards[0].text)
         if not self.waiting:
-            self._ask("switch", self.round_the_table())
+            self.ask("switch", self.round_the_table())
 
-    def _switch(self, move: Move, seat: int) -> None:
-        self._replace(seat, move.cards, len(move.cards))
+    @book.SWITCH
+    def switch(self, seat: int, move: Any) -> None:
+        self.trade(seat, move.cards, count := len(move.cards))
+        said = "{seat} switched {count:Idea}." if count else "{seat} kept every Idea."
+        self.say(said, seat=seat, count=count)
         if not self.waiting:
-            self._ask("present", self.judges)
+            self.ask("present", self.judges)
 
-    def _replace(self, seat: int, old: Cards, count: int) -> None:
-        kept = [card for card in self.hands[seat] if card not in old]
-        self.hands[seat] = kept + self.idea_stock[:count]
-        self.idea_stock, self.dropped = self.idea_stock[count:], [*self.dropped, *old]
+    def trade(self, seat: int, old: Sequence[Card], count: int) -> None:
+        """Drop these Ideas, and draw so many new ones."""
+        for card in list(old):
+            self.transfer(card, self.hands[seat], self.dropped)
+        self.deal(self.idea_stock, self.hands[seat], count)
 
-    def _present(self, move: Move, seat: int) -> None:
-        (self.awesome,) = move.cards
-        self._set_drafted(seat, tuple(card for card in self.drafted[seat] if card != self.awesome))
-        self._ask("submit", self.round_from(seat)[1:])
+    @book.PRESENT
+    def present(self, seat: int, move: Any) -> None:
+        self.awesome = move.cards[0]
+        self.drafted[seat].remove(move.cards[0])
+        self.say("{seat} presented “{text}”.", seat=seat, text=move.cards[0].text)
+        self.ask("submit", self.round_from(seat)[1:])
 
-    def _submit(self, move: Move, seat: int) -> None:
+    @book.SUBMIT
+    def submit(self, seat: int, move: Any) -> None:
         for card in move.cards:
-            self.hands[seat].remove(card)
-            self.submitted = {**self.submitted, seat: card}
-        if self.waiting:
-            return
-        if not self.submitted:
-            self._end_round(None)
-            return
+            self.transfer(card, self.hands[seat], self.answers[seat])
+        self.say("{seat} is ready.", seat=seat)  # Sitting out reads the same as answering.
         # Sorted first, so that the order owes nothing to who answered, or when.
-        ideas = sorted(self.submitted.values())
-        self.shown = tuple(self.chance.shuffled(ideas, f"round {len(self.rounds)}"))
-        self._ask("choose", self.judges)
+        ideas = sorted(card for answer in self.answers for card in answer)
+        if ideas and not self.waiting:
+            self.shown = tuple(self.shuffled(ideas, f"round {len(self.rounds)}")[::-1])
+            self.say("The Ideas were shuffled and shown.")
+            self.ask("choose", self.judges)
+        elif not self.waiting:
+            self.end_round(None)
 
-    def _choose(self, move: Move, seat: int) -> None:
+    def choose(self, seat: int, move: Any) -> None:
         self.votes += (move,)
+        self.say("{seat} has voted." if self.judges[1:] else "{seat} has judged.", seat=seat)
         if not self.waiting:
-            self._end_round(move.cards[0] if len(set(self.votes)) == 1 else None)
+            self.end_round(move.cards[0] if len(set(self.votes)) == 1 else None)
 
-    def _end_round(self, idea: Card | None) -> None:
+    @book.CHOOSE
+    def pair_points(self, judged: Round) -> int:
+        """What the winner of this round scores."""
+        return 1
+
+    def end_round(self, idea: Card | None) -> None:
+        """Give the pair to the owner of this Idea, and go on. `answers` are still on the table."""
         assert self.awesome
-        winner = next((seat for seat, card in self.submitted.items() if card == idea), None)
-        self.rounds += (Round(self.game, self.awesome, self.shown, idea, winner, bool(self.tied)),)
-        self.just_ended = "round"
-        self._clear_round()
+        winner = next((seat for seat in self.seats if idea in self.answers[seat]), None)
+        judged = Round(self.game, self.awesome, self.shown, idea, winner, bool(self.tied))
+        self.score(winner or 0, points := 0 if winner is None else self.pair_points(judged))
+        self.tell(Judged, judged, points)
+        self.rounds, self.just_ended = (*self.rounds, judged), "round"
+        self.awesome, self.shown, self.votes = None, (), ()
+        self.answers = [[] for _ in self.seats]
         if self.tied and winner is not None:
-            self._start_claims()
+            self.start_claims()
         elif self.tied:
             self._tie_break()
+        elif (judge := self.next_judge()) is None:
+            self.count_up()
         else:
-            judge, *others = self.round_from(self.judges[0] + 1)
-            stop = self.rules.short_hands == "stop" and not all(self.hands[s] for s in others)
-            if self.drafted[judge] and not stop:
-                self.judges = (judge,)
-                self._ask("present", self.judges)
-            else:
-                self._count_up()
+            self.judges = (judge,)
+            self.ask("present", self.judges)
 
-    def _count_up(self) -> None:
-        ahead = leaders(self.scores())
-        if len(ahead) == 1 or self.rules.tournament_games > 1:
-            self._start_claims()
+    @book.NEXT_JUDGE
+    def next_judge(self) -> int | None:
+        """Somebody with a card to present, or None when the judging is over."""
+        judge, *others = self.round_from(self.judges[0] + 1)
+        stop = self.short_hands == "stop" and not all(self.hands[seat] for seat in others)
+        return judge if self.drafted[judge] and not stop else None
+
+    @book.TIE
+    @book.TIE_BREAK
+    def count_up(self) -> None:
+        ahead = leaders(self.scores)
+        if len(ahead) == 1 or self.is_tournament:
+            self.start_claims()
         elif len(ahead) == self.players:
-            self.finish("tied")
+            self.end_by(book.TIE, "tied", [], "Everybody has the same score, so the game is a tie.")
         else:
             self.tied = tuple(seat for seat in self.round_the_table() if seat in ahead)
             self.judges = tuple(seat for seat in self.round_the_table() if seat not in ahead)
             for seat in self.tied:
-                self._replace(seat, tuple(self.hands[seat]), TIE_BREAK_IDEAS)
+                self.trade(seat, self.hands[seat], TIE_BREAK_IDEAS)
             self._tie_break()
 
     def _tie_break(self) -> None:
-        # Each split uses one of the three new Ideas.
-        if not self.hands[self.tied[0]]:
-            self.finish("tied")
-            return
-        self.awesome, *self.awesome_stock = self.awesome_stock
-        self._ask("submit", self.tied)
+        if sum(one.tie_break for one in self.rounds) == TIE_BREAK_IDEAS:
+            self.end_by(
+                book.TIE, "tied", [], "The Judges disagreed three times, so the game is a tie."
+            )
+        elif not (self.awesome_stock and all(self.hands[seat] for seat in self.tied)):
+            self.end_by(book.TIE, "tied", [], "The cards have run out, so the game is a tie.")
+        else:
+            self.awesome = self.awesome_stock.pop()
+            self.say("A tie-break for {seats}: “{text}”.", seats=self.tied, text=self.awesome.text)
+            self.ask("submit", self.tied)
 
-    def _start_claims(self) -> None:
+    @book.CLAIM
+    def start_claims(self) -> None:
         self.tied = self.judges = ()
         able = [seat for seat in self.round_the_table() if len(self.pairs(seat)) >= STORY_PAIRS]
-        self.claimants = tuple(sorted(able, key=lambda seat: -len(self.pairs(seat))))
+        points = [sum(map(self.pair_points, self.pairs(seat))) for seat in self.seats]
+        standings = points if self.is_tournament else self.scores
+        self.claimants = tuple(sorted(able, key=lambda seat: -standings[seat]))
         self._next_claim()
 
     def _next_claim(self) -> None:
         if self.claimants:
-            self._ask("claim", self.claimants[:1])
+            self.ask("claim", self.claimants[:1])
             self.claimants = self.claimants[1:]
-        elif self.rules.tournament_games > 1:
+        elif self.is_tournament:
             self._next_game()
         else:
-            self.finish("tied")
+            tie = "Nobody could claim the win with a story, so the game is a tie."
+            self.end_by(book.CLAIM, "tied", [], tie)
 
-    def _claim(self, move: Move, seat: int) -> None:
+    def claim(self, seat: int, move: Any) -> None:
         if move == CONCEDE:
+            self.say("{seat} has no story to tell.", seat=seat)
             self._next_claim()
             return
         pairs = tuple(pair for pair in self.pairs(seat) if pair.awesome in move.cards)
         self.stories += (Story(self.game, seat, pairs, move.story),)
-        if self.rules.tournament_games > 1:
+        said = "{seat} told a story. “{story}”" if move.story else "{seat} told a story aloud."
+        self.say(said, seat=seat, story=move.story)
+        if self.is_tournament:
             self.just_ended = "story"
             self._next_game()
         else:
-            self._ask("vote", tuple(other for other in self.round_the_table() if other != seat))
+            self.ask("vote", [other for other in self.round_the_table() if other != seat])
 
-    def _vote(self, move: Move, seat: int) -> None:
+    @book.VOTE
+    def vote(self, seat: int, move: Any) -> None:
+        *earlier, story = self.stories
         self.votes += (move,)
+        self.say("{seat} {verb}ed {seats}'s story.", seat=seat, verb=move.verb, seats=story.teller)
         if self.waiting:
             return
         accepted = 2 * self.votes.count(REJECT) <= len(self.votes)
-        *earlier, story = self.stories
         self.stories, self.votes = (*earlier, story._replace(accepted=accepted)), ()
         if accepted:
-            self.finish("won", [story.teller])
+            self.end_by(book.CLAIM, "won", [story.teller], "{seats} told the story, and wins.")
         else:
+            self.say("Most rejected it, so the claim fails.")
             self._next_claim()
 
     def _next_game(self) -> None:
-        if self.game < self.rules.tournament_games:
-            self.deal()
-        elif len(ahead := leaders(self.scores())) == 1:
-            self.finish("won", ahead)
+        ahead, total = leaders(self.scores), counted(max(self.scores), "point")
+        if self.game < self.tournament_games:
+            self.next_round()
+            self.say("Game {game} is dealt.", game=self.game)
+        elif ahead[1:]:
+            tie = "The highest totals are equal, so the tournament is a tie."
+            self.end_by(book.STANDINGS, "tied", [], tie)
         else:
-            self.finish("tied")
+            self.end_by(
+                book.STANDINGS, "won", ahead, f"{{seats}} wins the tournament with {total}."
+            )
 
-    def scores(self) -> list[int]:
-        winners = [one.winner for one in self.rounds]
-        return [winners.count(seat) for seat in range(self.players)]
+    @property
+    def is_tournament(self) -> bool:
+        return self.tournament_games > 1
 
-    def census(self) -> list[str]:
+    @property
+    def single_game(self) -> bool:
+        return not self.is_tournament
+
+    def keeps_score(self) -> bool:
+        return True
+
+    @classmethod
+    def from_keywords(cls, options: Mapping[str, Any]) -> Mapping[str, Any]:
+        given = options.get("deck")
+        return {**options, "deck": OUR_DECK if given is None else deck_from(given)}
+
+    def check(self, players: int) -> None:
+        if self.first_judge >= players:
+            raise CardkitError(
+                f"The First Judge is Player {self.first_judge + 1}, but only {players} are playing."
+            )
+        awesome = self.awesome_each * players
+        ideas = players * (self.ideas_dealt(players) + self.switch_limit)
+        if self.single_game:
+            # Only four players can have two Judges, who may split again and again.
+            awesome += TIE_BREAK_IDEAS if players > 3 else 1
+            ideas += TIE_BREAK_IDEAS * (players - 1)
+        kinds = [card.kind for card in self.cards()]
+        lacks = {"Awesome card": awesome - kinds.count("A"), "Idea card": ideas - kinds.count("I")}
+        if short := [counted(count, kind) for kind, count in lacks.items() if count > 0]:
+            raise CardkitError(
+                f"This deck lacks {listed(short)}. {players} players may need {awesome} Awesome "
+                f"cards and {ideas} Idea cards, and it has {self.deck}."
+            )
+
+    def last_resort(self, seat: int) -> Sequence[Any]:
+        return {"submit": [SIT_OUT], "claim": [CONCEDE]}.get(self.step, [])
+
+    def parse(self, text: str) -> Move:
+        return parse(text, self.deck)
+
+    def why_not(self, seat: int, move: Any, names: Names) -> IllegalMove | None:
+        return why_not(self, move, seat)
+
+    def laid_out(self) -> Iterable[Card]:
         judged = [(one.awesome, *one.ideas) for one in self.rounds if one.game == self.game]
-        piles: list[Iterable[Card | None]] = [*self.hands, *self.drafted, *judged, self.dropped]
-        piles += [self.on_offer, self.awesome_stock, self.idea_stock, self.submitted.values()]
-        return [str(card) for pile in (*piles, [self.awesome]) for card in pile if card]
+        return [card for cards in (*judged, [self.awesome]) for card in cards if card]
 
     def view(self, seat: int | None) -> AwesomeView:
-        return AwesomeView(
-            *self.seen_by(seat),
-            game=self.game,
-            step=self.step,
-            judges=self.judges,
-            tied=self.tied,
-            turned_up=self.turned_up,
-            on_offer=self.on_offer,
-            drafted=self.drafted,
-            awesome=self.awesome,
-            shown=self.shown,
-            submitted=None if seat is None else self.submitted.get(seat),
-            rounds=self.rounds,
-            stories=self.stories,
-            scores=tuple(self.scores()),
-            just_ended=self.just_ended,
-        )
+        view = super().view(seat)
+        view.submitted = next(iter(view.answer), None)
+        return view  # type: ignore[no-any-return]

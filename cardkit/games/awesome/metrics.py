@@ -1,7 +1,7 @@
 """What a playtest of Ultimate Awesome measures beyond the usual."""
 
 from cardkit.core.metric import Metric
-from cardkit.games.awesome.engine import Awesome
+from cardkit.games.awesome.engine import AwesomeRules
 
 # fmt: off
 METRICS = (
@@ -13,7 +13,7 @@ METRICS = (
 # fmt: on
 
 
-def tally(state: Awesome) -> dict[str, float]:
+def tally(state: AwesomeRules, events: object) -> dict[str, float]:
     return {
         "rounds": len(state.rounds),
         "tie_breaks": any(one.tie_break for one in state.rounds),

@@ -3,13 +3,12 @@
 from typing import TYPE_CHECKING
 
 from cardkit.core.errors import IllegalMove
-from cardkit.core.state import Names
 from cardkit.core.words import counted
 from cardkit.games.awesome import rules as book
 from cardkit.games.awesome.moves import Move
 
 if TYPE_CHECKING:
-    from cardkit.games.awesome.engine import Awesome
+    from cardkit.games.awesome.engine import AwesomeRules
 
 # For each step: its rule, its verbs, what to do, and where its cards come from.
 STEPS = {
@@ -23,8 +22,8 @@ STEPS = {
 }
 
 
-def refusal(state: "Awesome", move: Move, seat: int, names: Names) -> IllegalMove | None:
-    refuse, count = state.rules.refuse, len(move.cards)
+def why_not(state: "AwesomeRules", move: Move, seat: int) -> IllegalMove | None:
+    refuse, count = state.refuse, len(move.cards)
     rule, verbs, task, place = STEPS[state.step]
     if move.verb not in verbs:
         return refuse(rule, f"You cannot {move.verb} now: it is time to {task}.")
@@ -33,13 +32,14 @@ def refusal(state: "Awesome", move: Move, seat: int, names: Names) -> IllegalMov
             return refuse(rule, f"{card}, “{card.text}”, is not {place}.")
         if move.cards.count(card) > 1:
             return refuse(rule, f"You named {card}, “{card.text}”, twice.")
-    if move.verb == "switch" and count > (limit := state.rules.switch_limit):
+    if move.verb == "switch" and count > (limit := state.switch_limit):
         return refuse(rule, f"You may switch {counted(limit, 'Idea')} at most, not {count}.")
     if move.verb == "claim" and count != book.STORY_PAIRS:
         return refuse(rule, f"Your story needs {book.STORY_PAIRS} of your pairs, not {count}.")
     if move.verb == "sit out" and not state.may_sit_out(seat):
         held = counted(len(state.hands[seat]), "Idea")
         left = counted(state.rounds_to_answer(seat), "round")
-        enough = f"You hold {held} for {left}" if state.rules.short_hands == "sit_out" else ""
-        return refuse(book.SIT_OUT, f"{enough or 'Nobody sits out in this game'}, so answer.")
+        enough = f"You hold {held} for {left}" if state.short_hands == "sit_out" else ""
+        why = f" {enough or 'Nobody sits out in this game'}, so answer."
+        return refuse(book.SIT_OUT, "You cannot sit out.", why)
     return None

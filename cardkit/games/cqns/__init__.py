@@ -1,13 +1,12 @@
 """C-QNS: a game of laying numbers beside their neighbours."""
 
 from cardkit.core.box import Box
-from cardkit.core.words import cards_left
-from cardkit.games.cqns import metrics, paper, words
+from cardkit.games.cqns import metrics, paper
 from cardkit.games.cqns.bot import GreedyCqns
-from cardkit.games.cqns.engine import Cqns
+from cardkit.games.cqns.engine import CqnsRules
 from cardkit.games.cqns.guide import GUIDE
 from cardkit.games.cqns.puzzles import LongestSequence, SpotTheMistake
-from cardkit.games.cqns.rules import RULEBOOK, CqnsRules
+from cardkit.games.cqns.variants import VARIANTS
 
 BOX = Box(
     name="cqns",
@@ -16,18 +15,13 @@ BOX = Box(
     credit="Talen Lee",
     players=range(2, 7),
     rules=CqnsRules,
-    rulebook=RULEBOOK,
-    engine=Cqns,
     greedy=GreedyCqns(),
-    narrate=words.narrate,
-    ending=words.ending,
-    how_to_play=words.how_to_play,
     faces=paper.faces,
-    summary=paper.summary,
     guide=GUIDE,
+    variants=VARIANTS,
     puzzles=[LongestSequence, SpotTheMistake],
     metrics=metrics.METRICS,
     tally=metrics.tally,
-    standing=cards_left,
+    measured=metrics.MEASURED,
     search_iterations=300,
 )

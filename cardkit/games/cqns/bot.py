@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
-from cardkit.core.bot import Bot
+from cardkit.bots.simple import Greedy
 from cardkit.core.words import counted
 from cardkit.games.cqns.engine import CqnsView
 from cardkit.games.cqns.layout import Layout, Placed
@@ -16,8 +16,8 @@ NOTICES = 0.85
 SHORTLIST = 16
 
 
-class GreedyCqns(Bot):
-    def choose(self, view: CqnsView, moves: Sequence[Move], rng: Random) -> Move:
+class GreedyCqns(Greedy[CqnsView, Move]):
+    def pick(self, view: CqnsView, moves: Sequence[Move], rng: Random) -> Move:
         calls = [move for move in moves if move.verb == "call" and _worth_calling(view, move)]
         if calls and rng.random() < NOTICES:
             return calls[0]
@@ -25,19 +25,19 @@ class GreedyCqns(Bot):
         if honest := [move for move in places if _fits(view, move)]:
             return _ranked(view, honest, rng)[0]
         stops = [move for move in moves if move.verb not in ("place", "call")]
-        return stops[0] if stops else rng.choice(places)
+        return stops[0] if stops else rng.choice(places or moves)
 
-    def _shortlist(self, view: CqnsView, moves: Sequence[Move], rng: Random) -> list[Move]:
+    def shortlist(self, view: CqnsView, moves: Sequence[Move], rng: Random) -> list[Move]:
         honest = [move for move in moves if move.verb == "place" and _fits(view, move)]
         return _ranked(view, honest, rng)[:SHORTLIST]
 
-    def reason(self, view: CqnsView, move: Move) -> str:
+    def explain(self, view: CqnsView, move: Move) -> str:
         if move.verb == "call":
             return f"It does not fit {cards_at(view.table, view.table.mistakes(move.cell), 'or')}."
         if move.verb == "accept":
             return "Check the table first, and accept if you find no mistake."
         if move.verb != "place":
-            return "You have no card that fits."
+            return "You have no card that is worth placing."
         if not _fits(view, move):
             return "Nothing fits, but you have to place a card."
         if len(view.hand) == 1 and not view.deck_sizes[view.to_move[0]]:
@@ -61,7 +61,7 @@ def _worth_calling(view: CqnsView, move: Move) -> bool:
 def _ranked(view: CqnsView, places: list[Move], rng: Random) -> list[Move]:
     """Best first: most cards this turn, then the number with the fewest partners."""
     rules, table = view.rules, view.table.honest()
-    partners = {n: sum(rules.fits(n, other) for other in rules.deck) for n in set(view.hand)}
+    partners = {n: sum(rules.fits(n, other) for other in rules.cards()) for n in set(view.hand)}
     # Among equals it stays near the centre, as people do, which keeps the table on a phone.
     return sorted(
         places,

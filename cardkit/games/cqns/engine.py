@@ -1,32 +1,43 @@
 """The C-QNS engine."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from cardkit.core.chance import Chance
-from cardkit.core.errors import CardkitError, IllegalMove
-from cardkit.core.state import Names, State, View, leaders, read_position
-from cardkit.core.words import quoted
+from cardkit.core.declarations import NOBODY, OWNER, Pile, State, option
+from cardkit.core.engine import Engine, leaders
+from cardkit.core.errors import CardkitError, IllegalMove, read_position
+from cardkit.core.events import Names
+from cardkit.core.rules import names_used, state_names
+from cardkit.core.views import View, fill_gaps
+from cardkit.core.words import cards_left, quoted
+from cardkit.games.cqns import events
+from cardkit.games.cqns import rules as book
 from cardkit.games.cqns.layout import CENTRE, Layout, Placed
-from cardkit.games.cqns.moves import ACCEPT, DONE, PASS, Move, parse, places_for, read_cell
-from cardkit.games.cqns.refusals import refusal
-from cardkit.games.cqns.rules import MOST_CARDS, Cell, CqnsRules, Number
+from cardkit.games.cqns.moves import ACCEPT, DONE, PASS, Cell, Move, parse, places_for, read_cell
+from cardkit.games.cqns.refusals import called, why_not
 
+MOST_CARDS = 30
 REACH = 30  # how far from the centre a position may put a card
-Pile = Annotated[list[Number], Field(max_length=MOST_CARDS)]
+Number = Annotated[int, Field(ge=1, le=20)]
+Numbers = Annotated[list[Number], Field(max_length=MOST_CARDS)]
+Deck = Annotated[
+    tuple[Number, ...],
+    Field(min_length=1, max_length=MOST_CARDS),
+    BeforeValidator(lambda d: re.findall(r"[^\s,;\[\]()]+", d) if isinstance(d, str) else d),
+]
 
 
 class Position(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
     table: dict[str, Number] = Field({}, max_length=200)
-    hands: list[Pile]
-    decks: list[Pile]
+    hands: list[Numbers]
+    decks: list[Numbers]
 
 
 class Call(NamedTuple):
@@ -35,46 +46,286 @@ class Call(NamedTuple):
     removed: int  # how many cards left the table: none after a wrong call
 
 
-@dataclass(slots=True)
-class CqnsView(View[CqnsRules]):
+@dataclass(eq=False)
+class CqnsView(View["CqnsRules"]):
+    hand: tuple[int, ...]
     table: Layout
     hand_sizes: tuple[int, ...]
     deck_sizes: tuple[int, ...]
-    sequence: tuple[Cell, ...]  # the cards placed so far this turn
+    sequence: tuple[Cell, ...]
     strength: int
     last_sequence: tuple[Cell, ...]
     calls: tuple[Call, ...]
-    claimant: int | None  # whose win is being checked
+    claimant: int | None
 
 
-class Cqns(State[CqnsRules, Move]):
-    hands: list[list[int]]
-    decks: list[list[int]]  # top first
-    table: Layout
-    sequence: tuple[Cell, ...] = ()
+class CqnsRules(Engine):
+    """C-QNS. Extend it for a variant."""
+
+    rulebook = book.RULEBOOK
+    view_type, move_type = CqnsView, Move
+
+    # fmt: off
+    deck: Deck = option(
+        (1, 2, 2, 3, 3, 4, 4, 5), "Each player's deck",
+        f"Up to {MOST_CARDS} numbers, each from 1 to 20.", "assumed")
+    hand_size: int = option(
+        3, "Cards in hand", "You draw back to this many after a turn.", "printed", low=1, high=12)
+    wrap: bool = option(
+        False, "Highest fits lowest", "The deck's numbers wrap round, so 5 fits 1.", "printed")
+    diagonals: bool = option(
+        False, "Corners touch", "Cards that share only a corner touch too.", "assumed")
+    turn: str = option(
+        ("sequence", "any", "single"), "A turn is",
+        "One sequence; any number of cards that fit, in any order; or a single card.", "assumed")
+    centre_counts: bool = option(
+        True, "Centre adds strength", "Touching the centre card adds 1 to strength.", "assumed")
+    order: str = option(
+        ("strict", "repeats", "consecutive"), "Order in a sequence",
+        "It always rises or falls. Strict allows 1, 2, 4; repeats also allows 2, 2, 4; "
+        "consecutive needs steps of 1.", "printed")
+    must_place: bool = option(
+        True, "Must place a card", "You may pass only when no card can be placed.", "assumed")
+    blocked: str = option(
+        ("draw", "fewest_cards"), "When everybody passes",
+        "Nobody wins, or the players with the fewest cards left win.", "assumed")
+    honour: bool = option(
+        False, "Mistakes",
+        "Cards that do not fit can be placed, and it is up to the players to call them.", "printed")
+    equal_turns: bool = option(
+        False, "Equal turns",
+        "The last seat always gets its turn, and all who have finished share the win.")
+    # fmt: on
+
+    hands: list[list[int]] = Pile(each_seat=True, seen_by=OWNER)
+    decks: list[list[int]] = Pile(each_seat=True, seen_by=NOBODY)
+    table: Layout = State(None, mutable=True)  # type: ignore[assignment]
+    sequence: tuple[Cell, ...] = ()  # the cards placed so far this turn
     last_sequence: tuple[Cell, ...] = ()
     anchored: frozenset[Cell] = frozenset()  # the spaces that were open when the sequence began
     strength = 0
-    strengths: tuple[int, ...] = ()  # of every sequence so far
     passes = 0
     calls: tuple[Call, ...] = ()
-    claimant: int | None = None
+    claimant: int | None = None  # whose win is being checked
     checking: tuple[int, ...] = ()
 
-    def deal(self) -> None:
-        deck, size = self.rules.deck, self.rules.hand_size
-        piles = [self.chance.shuffled(deck, f"deck {seat}") for seat in range(self.players)]
-        self.hands = [pile[:size] for pile in piles]
-        self.decks = [pile[size:] for pile in piles]
-        self.table = Layout(self.rules, deck)
+    @book.DECK
+    def cards(self) -> Sequence[int]:
+        """One player's deck."""
+        return self.deck
+
+    @book.DECKS
+    def set_up(self) -> None:
+        self.decks = [self.shuffled(self.cards(), f"deck {seat}") for seat in self.seats]
+        self.table = Layout(self.rules, self.cards())
+        for seat in self.seats:
+            self.fill_hand(seat)
+
+    @book.FIT
+    def fits(self, number: int, neighbour: int) -> bool:
+        """Whether `number` may be placed beside `neighbour`."""
+        gap = abs(number - neighbour)
+        return gap == 1 or (
+            self.wrap and gap > 0 and {number, neighbour} == {min(self.deck), max(self.deck)}
+        )
+
+    @book.TOUCH
+    @book.EDGE
+    def neighbours(self, cell: Cell) -> Sequence[Cell]:
+        """The cells that touch `cell`."""
+        x, y = cell
+        sides = (x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)
+        if self.diagonals:
+            return *sides, (x + 1, y + 1), (x - 1, y + 1), (x - 1, y - 1), (x + 1, y - 1)
+        return sides
+
+    @book.EDGE
+    def on_board(self, cell: Cell) -> bool:
+        return True
+
+    @book.ORDER
+    @book.STEPS
+    def continues(self, sequence: Sequence[int], number: int) -> bool:
+        """Whether `number` may follow the numbers placed so far this turn."""
+        if not sequence or self.turn == "any":
+            return True
+        step = number - sequence[-1]
+        if step * (sequence[-1] - sequence[0]) < 0:
+            return False
+        if self.order == "consecutive":
+            return abs(step) == 1
+        return step != 0 or self.order == "repeats"
+
+    def to_move(self) -> Sequence[int]:
+        return self.checking or (self.current,)
+
+    @book.PLACE
+    @book.ANCHOR
+    def placements(self) -> list[Move]:
+        """Where the player whose turn it is may put a card."""
+        numbers, spaces = sorted(set(self.hands[self.current])), self.table.open
+        if self.sequence:
+            so_far = [self.table.cards[cell].number for cell in self.sequence]
+            numbers = [number for number in numbers if self.continues(so_far, number)]
+        if self.sequence and self.turn != "any":
+            spaces = {cell: fits for cell, fits in spaces.items() if cell in self.anchored}
+        moves = []
+        for number in numbers:
+            place = places_for(number)
+            moves += [place[cell] for cell, fits in spaces.items() if number in fits]
+        return moves
+
+    @book.MUST_PLACE
+    def moves(self, seat: int) -> Sequence[Any]:
+        moves = [ACCEPT] if self.checking else self.placements()
+        if self.sequence:
+            moves.append(DONE)
+        elif not self.checking and not (moves and self.must_place):
+            moves.append(PASS)
+        return [*moves, *self.interruptions(seat)] if self.honour else moves
+
+    def interruptions(self, seat: int) -> Sequence[Any]:
+        cards = self.table.cards if self.honour and not self.sequence else {}
+        return [Move("call", cell) for cell, card in cards.items() if not card.called]
+
+    def interrupts(self, move: Any) -> bool:
+        return bool(move.verb == "call")
+
+    def play(self, seat: int, move: Any) -> None:
+        if move.verb == "place":
+            self.place(seat, move.number, move.cell)
+        elif move.verb == "call":
+            self.call(seat, move.cell)
+        elif move.verb == "accept":
+            self.say("{seat} accepted {seats}'s win.", seat=seat, seats=self._claimants())
+            self.checking = tuple(other for other in self.checking if other != seat)
+            if not self.checking:
+                self._win(self._claimants())
+        else:
+            self.say("{seat} ended the turn." if self.sequence else "{seat} passed.", seat=seat)
+            self.passes += not self.sequence
+            self.end_turn()
+
+    @book.TURN
+    @book.STRENGTH
+    def place(self, seat: int, number: int, cell: Cell) -> None:
+        if not self.sequence:
+            self.strength = 1 if self.turn == "single" else self.table.strength(cell)
+            if self.strength > 1:
+                self.anchored = frozenset(self.table.open)
+        self.hands[seat].remove(number)
+        self.table.put(cell, Placed(number, seat))
+        self.sequence, self.passes = (*self.sequence, cell), 0
+        count, in_sequence = len(self.sequence), self.turn == "sequence"
+        self.tell(events.Placed, seat, number, cell, count, self.strength, in_sequence)
+        if not (self.hands[seat] or self.decks[seat]):
+            self.say("That was their last card!")
+        if (self.turn != "any" and count == self.strength) or not self.placements():
+            self.end_turn()
+
+    @book.HAND
+    def fill_hand(self, seat: int) -> None:
+        hand = self.hands[seat]
+        if self.deal(self.decks[seat], hand, max(0, self.hand_size - len(hand))):
+            self.passes = 0
+
+    @book.EQUAL_TURNS
+    @book.BLOCKED
+    def end_turn(self) -> None:
+        seat = self.current
+        self.fill_hand(seat)
+        self.last_sequence = self.sequence or self.last_sequence
+        self.sequence, self.strength, self.anchored = (), 0, frozenset()
+        super().end_turn()
+        seats = [seat] if not self.equal_turns else self.seats if self.current <= seat else ()
+        if finished := [other for other in seats if self.has_finished(other)]:
+            self._claim(finished)
+        elif self.passes == self.players and self.blocked == "draw":
+            blocked = "Everybody passed, so the game is blocked and nobody wins."
+            self.end_by(book.BLOCKED, "blocked", [], blocked)
+        elif self.passes == self.players:
+            fewest = "Everybody passed. The win goes to {seats}, with the fewest cards left."
+            self.end_by(book.BLOCKED, "blocked", leaders(self.cards_ahead()), fewest)
+
+    @book.WIN
+    def has_finished(self, seat: int) -> bool:
+        return not (self.hands[seat] or self.decks[seat])
+
+    def _claim(self, finished: Sequence[int]) -> None:
+        if not self.honour:
+            self._win(finished)
+        elif finished:
+            self.claimant = finished[0]
+            self.checking = self.round_from(finished[0])[not finished[1:] :]
+
+    def _claimants(self) -> list[int]:
+        seats = self.seats if self.equal_turns else [self.claimant or 0]
+        return [seat for seat in seats if self.has_finished(seat)]
+
+    def _win(self, seats: Sequence[int]) -> None:
+        outcome, wins = ("tied", "share the win") if seats[1:] else ("won", "wins")
+        self.end_by(book.WIN, outcome, seats, f"{{seats}} placed every card, and {wins}.")
+
+    @book.MISTAKE
+    @book.CALL
+    def call(self, caller: int, cell: Cell) -> None:
+        card, claimants = self.table.cards[cell], self._claimants() if self.checking else []
+        if self.listening:
+            self.say(called(self.table, cell), seat=caller)
+        gone = self.table.take(cell) if self.table.mistakes(cell) else {}
+        self.calls += (Call(cell, card.number, len(gone)),)
+        if not gone:
+            self.table.cards[cell] = card._replace(called=True)
+            return
+        if len(gone) > 1:
+            self.say("It takes along {count:card} cut off from the centre.", count=len(gone) - 1)
+        self.passes = 0
+        self.last_sequence = tuple(other for other in self.last_sequence if other not in gone)
+        for seat in self.seats:
+            if numbers := [lost.number for lost in gone.values() if lost.owner == seat]:
+                self.decks[seat][:0] = self.shuffled(numbers, f"call {len(self.calls)}/{seat}")
+        if undone := [seat for seat in claimants if not self.has_finished(seat)]:
+            self.say("That takes the win from {seats}.", seats=undone)
+            self.claimant, self.checking = None, ()
+            self._claim([seat for seat in claimants if seat not in undone])
+
+    def exchange(self, one: int, other: int) -> None:
+        """Their placed cards change owners too."""
+        super().exchange(one, other)
+        owners: dict[int | None, int] = {one: other, other: one}
+        for cell, card in self.table.cards.items():
+            self.table.cards[cell] = card._replace(owner=owners.get(card.owner, card.owner))
+
+    def cards_ahead(self) -> list[int]:
+        return [-len(hand) - len(deck) for hand, deck in zip(self.hands, self.decks, strict=True)]
+
+    def standings(self) -> list[int]:
+        return self.cards_ahead()
+
+    def standing_text(self, standing: int) -> str:
+        return cards_left(standing)
+
+    @property
+    def in_sequences(self) -> bool:
+        return self.turn == "sequence"
+
+    def check(self, players: int) -> None:
+        for variant in self.variants:
+            if used := names_used(variant, "fits", "neighbours", "on_board") & state_names(
+                type(self)
+            ):
+                raise CardkitError(
+                    f"The table is worked out once, so fits, neighbours and on_board cannot use "
+                    f"self.{used.pop()}. Use forbids(seat, move) for a rule that changes in play."
+                )
 
     def arrange(self, position: dict[str, Any]) -> None:
         given = read_position(Position, position)
         if len(given.decks) != self.players:
             raise CardkitError(f"The position needs {self.players} decks, one for each hand.")
-        self.hands, self.decks = given.hands, given.decks
+        self.hands, self.decks = given.hands, [deck[::-1] for deck in given.decks]
         held = [number for pile in self.hands + self.decks for number in pile]
-        self.table = Layout(self.rules, [*self.rules.deck, *held, *given.table.values()])
+        self.table = Layout(self.rules, [*self.cards(), *held, *given.table.values()])
         for text, number in given.table.items():
             cell = read_cell(text)
             if cell is None or max(map(abs, cell)) > REACH:
@@ -85,154 +336,21 @@ class Cqns(State[CqnsRules, Move]):
                 raise CardkitError(f"The position puts a card at {text}, where there is one.")
             self.table.put(cell, Placed(number, None))
 
+    def last_resort(self, seat: int) -> Sequence[Any]:
+        return [ACCEPT if self.checking else DONE if self.sequence else PASS]
+
     def parse(self, text: str) -> Move:
         return parse(text)
 
-    def to_move(self) -> tuple[int, ...]:
-        return self.checking or super().to_move()
+    def why_not(self, seat: int, move: Any, names: Names) -> IllegalMove | None:
+        return why_not(self, move, names)
 
-    def interrupts(self, move: Move) -> bool:
-        return move.verb == "call"
+    def laid_out(self) -> Iterable[int]:
+        return [card.number for card in self.table.cards.values()]
 
-    def placements(self) -> list[Move]:
-        """Where the player whose turn it is may put a card."""
-        numbers = sorted(set(self.hands[self.turn]))
-        spaces = self.table.open
-        if self.sequence and self.rules.turn != "any":
-            spaces = {cell: fits for cell, fits in spaces.items() if cell in self.anchored}
-        if self.sequence:
-            so_far = [self.table.cards[cell].number for cell in self.sequence]
-            numbers = [number for number in numbers if self.rules.continues(so_far, number)]
-        moves = []
-        for number in numbers:
-            place = places_for(number)
-            moves += [place[cell] for cell, fits in spaces.items() if number in fits]
-        return moves
-
-    def legal_moves(self, seat: int) -> list[Move]:
-        moves = []
-        if seat in self.checking:
-            moves = [ACCEPT]
-        elif seat == self.turn and self.claimant is None:
-            moves = self.placements()
-            if self.sequence:
-                moves.append(DONE)
-            elif not (moves and self.rules.must_place):
-                moves.append(PASS)
-        if self.rules.honour and not self.sequence:
-            moves += [Move("call", at) for at, card in self.table.cards.items() if not card.called]
-        return moves
-
-    def refusal(self, move: Move, seat: int, names: Names) -> IllegalMove | None:
-        return refusal(self, move, seat, names)
-
-    def apply(self, move: Move, seat: int) -> None:
-        if move.verb == "place":
-            self._place(move.number, move.cell)
-        elif move.verb == "call":
-            self._call(move.cell)
-        elif move.verb == "accept":
-            self.checking = tuple(other for other in self.checking if other != seat)
-            self.turn = self.checking[0] if self.checking else self.turn
-            if not self.checking and self.claimant is not None:
-                self.finish("won", [self.claimant])
-        else:
-            self._end_turn()
-
-    def _place(self, number: int, cell: Cell) -> None:
-        if not self.sequence:
-            self.strength = 1 if self.rules.turn == "single" else self.table.strength(cell)
-            self.strengths += (self.strength,)
-            if self.strength > 1:
-                self.anchored = frozenset(self.table.open)
-        self.hands[self.turn].remove(number)
-        self.table.put(cell, Placed(number, self.turn))
-        self.sequence += (cell,)
-        full = self.rules.turn != "any" and len(self.sequence) == self.strength
-        if full or not self.placements():
-            self._end_turn()
-
-    def _end_turn(self) -> None:
-        seat, hand, deck = self.turn, self.hands[self.turn], self.decks[self.turn]
-        drawn = False
-        while deck and len(hand) < self.rules.hand_size:
-            hand.append(deck.pop(0))
-            drawn = True
-        self.passes = 0 if self.sequence or drawn else self.passes + 1
-        self.last_sequence = self.sequence or self.last_sequence
-        self.sequence, self.strength, self.anchored = (), 0, frozenset()
-        self.turns += 1
-        self.turn = (seat + 1) % self.players
-        if not hand and self.rules.honour:
-            self.claimant = seat
-            self.checking = self.round_from(seat)[1:]
-        elif not hand:
-            self.finish("won", [seat])
-        elif self.passes == self.players:
-            fewest = leaders(self.standings())
-            self.finish("blocked", fewest if self.rules.blocked == "fewest_cards" else ())
-
-    def _call(self, cell: Cell) -> None:
-        card = self.table.cards[cell]
-        gone = self.table.take(cell) if self.table.mistakes(cell) else {}
-        self.calls += (Call(cell, card.number, len(gone)),)
-        if not gone:
-            self.table.cards[cell] = card._replace(called=True)
-            return
-        self.passes = 0
-        self.last_sequence = tuple(other for other in self.last_sequence if other not in gone)
-        for seat in range(self.players):
-            if numbers := [lost.number for lost in gone.values() if lost.owner == seat]:
-                self.decks[seat] += self.chance.shuffled(numbers, f"call {len(self.calls)}/{seat}")
-                if seat == self.claimant:
-                    self.claimant, self.checking, self.turn = None, (), (seat + 1) % self.players
-
-    def standings(self) -> list[int]:
-        return [-len(hand) - len(deck) for hand, deck in zip(self.hands, self.decks, strict=True)]
-
-    def census(self) -> list[tuple[int | None, int]]:
-        held = [(s, n) for s in range(self.players) for n in self.hands[s] + self.decks[s]]
-        return [*held, *((card.owner, card.number) for card in self.table.cards.values())]
-
-    @classmethod
-    def imagine(cls, view: CqnsView, hands: Mapping[int, Sequence[int]], rng: Random) -> Self:
-        rules, table = view.rules, view.table.copy()
-        state = cls(rules, view.players, Chance(rng.getrandbits(32)))
-        state.hands, state.decks = [], []
-        for seat, size in enumerate(view.hand_sizes):
-            known = list(hands.get(seat, ()))
-            placed = [card.number for card in table.cards.values() if card.owner == seat]
-            unseen = list((Counter(rules.deck) - Counter(known + placed)).elements())
-            rng.shuffle(unseen)
-            # A position may give a seat more cards than a deck has.
-            held = size + view.deck_sizes[seat]
-            cards = known + unseen + rng.choices(rules.deck, k=held)
-            state.hands.append(cards[:size])
-            state.decks.append(cards[size:held])
-        state.table, state.calls, state.claimant = table, view.calls, view.claimant
-        state.sequence, state.last_sequence = view.sequence, view.last_sequence
-        state.turn, state.strength = view.to_move[0], view.strength
-        if view.claimant is not None:
-            state.checking = view.to_move
-        older = {CENTRE, *table.cards} - set(view.sequence)
-        state.anchored = frozenset(near for cell in older for near in rules.neighbours(cell))
-        return state
-
-    def view(self, seat: int | None) -> CqnsView:
-        return CqnsView(
-            *self.seen_by(seat),
-            table=self.table.copy(),
-            hand_sizes=tuple(map(len, self.hands)),
-            deck_sizes=tuple(map(len, self.decks)),
-            sequence=self.sequence,
-            strength=self.strength,
-            last_sequence=self.last_sequence,
-            calls=self.calls,
-            claimant=self.claimant,
-        )
-
-    def copy(self) -> Self:
-        twin = super().copy()
-        twin.decks = [deck[:] for deck in self.decks]
-        twin.table = self.table.copy()
-        return twin
+    def redeal(self, rng: Random) -> None:
+        """Each seat's hidden cards come from its own deck."""
+        for seat in (*self.seats, None):
+            piles = [pile for (_, owner), pile in self.piles().items() if owner == seat]
+            placed = [card.number for card in self.table.cards.values() if card.owner == seat]
+            fill_gaps(piles, self.cards(), [*placed, *(n for pile in piles for n in pile)], rng)

@@ -6,7 +6,7 @@ from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game, checked_game
 from cardkit.games.cqns.engine import CqnsView
 from cardkit.games.cqns.layout import CENTRE
-from cardkit.games.cqns.rules import Cell
+from cardkit.games.cqns.moves import Cell
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from cardkit.games.cqns.rules import Cell, CqnsRules
+from cardkit.games.cqns.moves import Cell
+
+if TYPE_CHECKING:
+    from cardkit.games.cqns.engine import CqnsRules
 
 CENTRE: Cell = (0, 0)
 
@@ -17,14 +20,14 @@ class Placed(NamedTuple):
 
 @lru_cache(maxsize=32)
 def _worked_out(
-    rules: CqnsRules, numbers: frozenset[int]
+    rules: "CqnsRules", numbers: frozenset[int]
 ) -> tuple[dict[int, frozenset[int]], Callable[[Cell], Sequence[Cell]]]:
-    """The numbers that may go beside each number, and `rules.neighbours` with a memory."""
+    """The numbers that may go beside each number, and the spaces beside each cell."""
     beside = {
         neighbour: frozenset(n for n in numbers if rules.honour or rules.fits(n, neighbour))
         for neighbour in numbers
     }
-    return beside, cache(rules.neighbours)
+    return beside, cache(lambda cell: [*filter(rules.on_board, rules.neighbours(cell))])
 
 
 class Layout:
@@ -33,15 +36,15 @@ class Layout:
 
     __slots__ = ("_around", "_beside", "_numbers", "_rules", "cards", "open")
 
-    def __init__(self, rules: CqnsRules, numbers: Iterable[int]) -> None:
+    def __init__(self, rules: "CqnsRules", numbers: Iterable[int]) -> None:
         self._rules, self._numbers = rules, frozenset(numbers)
         self._beside, self._around = _worked_out(rules, self._numbers)
         self._clear()
 
-    def __getstate__(self) -> tuple[CqnsRules, frozenset[int], dict[Cell, Placed]]:
+    def __getstate__(self) -> tuple["CqnsRules", frozenset[int], dict[Cell, Placed]]:
         return self._rules, self._numbers, self.cards
 
-    def __setstate__(self, state: tuple[CqnsRules, frozenset[int], dict[Cell, Placed]]) -> None:
+    def __setstate__(self, state: tuple["CqnsRules", frozenset[int], dict[Cell, Placed]]) -> None:
         Layout.__init__(self, *state[:2])
         for cell, card in state[2].items():
             self.put(cell, card)

@@ -1,7 +1,11 @@
 """What a playtest of C-QNS measures beyond the usual."""
 
+from collections.abc import Sequence
+
+from cardkit.core.events import Event
 from cardkit.core.metric import Metric
-from cardkit.games.cqns.engine import Cqns
+from cardkit.games.cqns.engine import CqnsRules
+from cardkit.games.cqns.events import Placed
 
 # fmt: off
 METRICS = (
@@ -13,12 +17,14 @@ METRICS = (
     Metric("locked_cells", "Locked spaces", "Spaces that no number fits when the game ends."),
 )
 # fmt: on
+MEASURED = frozenset({Placed})
 
 
-def tally(state: Cqns) -> dict[str, float]:
+def tally(state: CqnsRules, events: Sequence[Event]) -> dict[str, float]:
+    strengths = [e.strength for e in events if type(e) is Placed and e.place == 1]
     return {
-        "sequences": len(state.strengths),
-        "strengths": sum(state.strengths),
-        "strong_sequences": len(state.strengths) - state.strengths.count(1),
+        "sequences": len(strengths),
+        "strengths": sum(strengths),
+        "strong_sequences": len(strengths) - strengths.count(1),
         "locked_cells": list(state.table.open.values()).count(frozenset()),
     }

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from cardkit.core.errors import IllegalMove
 from cardkit.core.words import plain, quoted
-from cardkit.games.cqns.rules import Cell
 
+Cell = tuple[int, int]
 _CELL = r"\(? ?([+-]? ?\d{1,3}) ?, ?([+-]? ?\d{1,3}) ?\)?"
 
 

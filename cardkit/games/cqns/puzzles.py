@@ -4,15 +4,15 @@ from collections.abc import Container, Iterator, Sequence
 from random import Random
 from typing import Any
 
+from cardkit.core.engine import Engine
 from cardkit.core.game import Game, new_game
 from cardkit.core.puzzle import Puzzle, Sketch, pick
-from cardkit.core.state import State
 from cardkit.core.verdict import Verdict
 from cardkit.core.words import counted, listed
+from cardkit.games.cqns.engine import CqnsRules
 from cardkit.games.cqns.layout import CENTRE, Layout, Placed
-from cardkit.games.cqns.moves import Move, spot
+from cardkit.games.cqns.moves import Cell, Move, spot
 from cardkit.games.cqns.refusals import cards_at
-from cardkit.games.cqns.rules import Cell, CqnsRules
 
 REACH = 3  # so that a table fits a phone and a worksheet
 NEAR = [(x, y) for x in range(-2, 3) for y in range(-2, 3) if (x, y) != CENTRE]
@@ -45,14 +45,14 @@ def sketch(game: Game, hand: Sequence[int]) -> Sketch:
     return Sketch([str(number) for number in sorted(hand)], {CENTRE: "✦", **grid})
 
 
-def sequences(state: State[Any, Move]) -> Iterator[tuple[Move, ...]]:
+def sequences(state: Engine) -> Iterator[tuple[Move, ...]]:
     """Every way to place cards until the turn ends by itself."""
     if state.turns:
         yield ()
         return
-    for move in sorted(move for move in state.legal_moves(0) if move.verb == "place"):
+    for move in sorted(move for move in state.moves(0) if move.verb == "place"):
         after = state.copy()
-        after.apply(move, 0)
+        after.play(0, move)
         yield from ((move, *rest) for rest in sequences(after))
 
 

@@ -3,36 +3,36 @@
 from collections.abc import Sequence
 from random import Random
 
-from cardkit.core.bot import Bot
+from cardkit.bots.simple import Greedy
 from cardkit.core.words import counted
 from cardkit.games.eins.engine import EinsView
 from cardkit.games.eins.moves import Move
 
 
-class GreedyEins(Bot):
-    def choose(self, view: EinsView, moves: Sequence[Move], rng: Random) -> Move:
+class GreedyEins(Greedy[EinsView, Move]):
+    def pick(self, view: EinsView, moves: Sequence[Move], rng: Random) -> Move:
         return max(moves, key=lambda move: _worth(view, move) + rng.random() / 2)
 
-    def _shortlist(self, view: EinsView, moves: Sequence[Move], rng: Random) -> list[Move]:
+    def shortlist(self, view: EinsView, moves: Sequence[Move], rng: Random) -> list[Move]:
         # Of a zero's many numbers, only the best one for each sign.
         ranked = sorted(moves, key=lambda move: _worth(view, move))
         return list({(move.verb, move.card, move.sign): move for move in ranked}.values())
 
-    def reason(self, view: EinsView, move: Move) -> str:
+    def explain(self, view: EinsView, move: Move) -> str:
         if move.card is None:
-            return "You have no card that matches." if move.verb == "draw" else "Keep it for later."
+            return "You have no good card to play." if move.verb == "draw" else "Keep it for later."
         if len(view.hand) == 1:
-            return "It is your last card, so you win."
+            return "It is your last card."
         following = _followers(view, move)
         if _goes_again(view, move) and following:
-            return "It changes the sign, so you go again, and you have a card to follow it."
+            return "You go again, and you have a card to follow it."
         if _dodges_leader(view, move) > 0:
             return "It turns play away from a player who has very few cards."
         if not move.card.number:
             return f"A zero goes on anything, and this way it suits {following} of your cards."
         if following:
-            return f"It matches, and you keep {counted(following, 'card')} that could follow it."
-        return "It matches the top card, and leaves you with one card fewer."
+            return f"You keep {counted(following, 'card')} that could follow it."
+        return "It can be played, and leaves you with one card fewer."
 
 
 def _worth(view: EinsView, move: Move) -> float:
@@ -48,6 +48,7 @@ def _worth(view: EinsView, move: Move) -> float:
 
 def _followers(view: EinsView, move: Move) -> int:
     rest, top = list(view.hand), move.counts_as()
+    assert move.card
     rest.remove(move.card)
     return sum(1 for card in rest if not card.number or view.rules.matches(card, top))
 

@@ -2,231 +2,271 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from random import Random
-from typing import Any, Self
+from functools import cached_property
+from typing import Any
 
-from cardkit.core.chance import Chance
-from cardkit.core.errors import CardkitError, IllegalMove
-from cardkit.core.state import Names, State, View, read_position
-from cardkit.core.words import listed
+from cardkit.core.declarations import OWNER, State, option
+from cardkit.core.errors import CardkitError, IllegalMove, read_position
+from cardkit.core.events import Names
+from cardkit.core.rules import names_used
+from cardkit.core.views import View
+from cardkit.core.words import cards_left
 from cardkit.games.eins import rules as book
-from cardkit.games.eins.moves import DRAW, PASS, Move, parse, plays
-from cardkit.games.eins.rules import EinsRules
-from cardkit.games.signed_deck import (
-    SUITS,
-    Card,
-    DeckPosition,
-    deal_unseen,
-    read_card,
-    read_cards,
-    rest_of_deck,
-)
+from cardkit.games.eins.events import Drew, Played, Reversed
+from cardkit.games.eins.moves import DRAW, PASS, Answers, Move, parse
+from cardkit.games.eins.refusals import why_not
+from cardkit.games.signed_deck import Card, DeckPosition, DeckRules, read_card, read_cards
 
 
-@dataclass(slots=True)
-class EinsView(View[EinsRules]):
+@dataclass(eq=False)
+class EinsView(View["EinsRules"]):
+    hand: tuple[Card, ...]
     hand_sizes: tuple[int, ...]
     stock_size: int
     discards: tuple[Card, ...]  # the top one last
-    top: Card  # what to match: the top discard, or the card that a zero there names
-    direction: int  # 1 is clockwise
-    deciding: bool  # the player to move has drawn a card that they may play
-    drawn: Card | None  # that card, if the player is you
-
-
-@lru_cache(maxsize=32)
-def _answers(rules: EinsRules) -> dict[Card, dict[Card, tuple[Move, ...]]]:
-    """For each top card, the cards that go on it and the ways to play them."""
-    cards, declared = dict.fromkeys(rules.cards()), rules.zero_sign == "declared"
-    return {
-        top: {
-            card: plays(card, rules.highest, declared)
-            for card in cards
-            if not card.number or rules.matches(card, top)
-        }
-        for top in cards
-    }
-
-
-class Eins(State[EinsRules, Move]):
-    hands: list[list[Card]]
-    stock: list[Card]  # the top one last, as in the discards
-    discards: list[Card]
     top: Card
+    direction: int
+    deciding: bool
+    drawn: Card | None
+    scores: tuple[int, ...]
 
-    def __init__(self, rules: EinsRules, players: int, chance: Chance) -> None:
-        super().__init__(rules, players, chance)
-        self.answers = _answers(rules)
-        self.reverses, self.must_play, self.twins = rules.reverses, rules.must_play, rules.zeros > 2
-        self.direction = 1
-        self.drawn: Card | None = None
-        self.empty_draws = self.reshuffles = self.reversals = self.cards_drawn = 0
 
-    def deal(self) -> None:
-        pile = self.chance.shuffled(self.rules.cards(), "deal")
+class EinsRules(DeckRules):
+    """Eins. Extend it for a variant."""
+
+    rulebook = book.RULEBOOK
+    view_type, move_type = EinsView, Move
+
+    # fmt: off
+    hand_size: int = option(
+        7, "Cards dealt", "How many cards each player starts with.", "printed", low=1, high=40)
+    draw: str = option(
+        ("one", "until_playable"), "Drawing",
+        "Draw one card, or keep drawing until one can be played.", "printed")
+    must_play: bool = option(
+        True, "Must play a match",
+        "You may not draw while you hold a match. A zero never has to be played.", "assumed")
+    reverse: str = option(
+        ("any", "same_number", "never"), "What turns play around",
+        "Any change of sign, only a change of sign on the same number, or nothing.", "printed")
+    zero_sign: str = option(
+        ("printed", "declared"), "A zero's sign",
+        "The sign printed on the zero, or one that you declare with its number.", "assumed")
+    play_to: int = option(
+        0, "Play to", "Above 0, hands are played and scored until a total reaches this.")
+    # fmt: on
+
+    top: Card = State(None)  # type: ignore[assignment]  # the top discard, or what a zero names
+    direction = 1  # clockwise
+    another_turn = False
+    deciding = False  # whether to play the card just drawn
+    drawn: Card | None = State(None, seen_by=OWNER)
+    empty_draws = 0
+    refills = 0
+
+    @book.DEAL
+    def set_up(self) -> None:
+        pile = self.shuffled(self.cards(), "deal" + self._hand_name())[::-1]
         # Turning up first and dealing in rounds keeps a deal alike under another hand size.
         turned = 1 + next(index for index, card in enumerate(pile) if card.number)
-        dealt = turned + self.players * self.rules.hand_size
-        self.discards = pile[:turned]
-        self.hands = [pile[turned + seat : dealt : self.players] for seat in range(self.players)]
+        dealt = turned + self.players * self.hand_size
+        self.discards, self.top = pile[:turned], pile[turned - 1]
+        self.hands = [pile[turned + seat : dealt : self.players] for seat in self.seats]
         self.stock = pile[dealt:][::-1]
-        self.top = self.discards[-1]
+        self.current = self.rounds_played % self.players
+
+    @book.MATCH
+    def matches(self, card: Card, top: Card) -> bool:
+        """Whether a card other than a zero goes on `top`. A zero on top is the card it names."""
+        return card.number == top.number or card.suit == top.suit
+
+    @book.REVERSE
+    def reverses(self, card: Card, top: Card) -> bool:
+        """Whether playing `card` on `top` turns play around. Zeros are the cards they name."""
+        if card.sign == top.sign or self.reverse == "never":
+            return False
+        return self.reverse == "any" or card.number == top.number
+
+    @book.HAND
+    @book.MUST_PLAY
+    @book.ZERO
+    def moves(self, seat: int) -> Sequence[Any]:
+        ways = Answers(self)[self.top] if self.reads_state else self.rules.answers[self.top]
+        if self.drawn:
+            return [*ways.get(self.drawn, ()), PASS]
+        moves: list[Move] = []
+        must_play = False
+        for card in self.hands[seat]:
+            if card in ways:
+                moves += ways[card]
+                if card.number:
+                    must_play = self.must_play
+        if not must_play:
+            moves.append(DRAW)
+        return list(dict.fromkeys(moves)) if self.zeros > 2 else moves
+
+    def play(self, seat: int, move: Any) -> None:
+        kept, self.deciding, self.drawn = self.deciding, False, None
+        if move.verb == "play":
+            self.play_card(seat, move)
+        elif move.verb == "draw":
+            self.take_card(seat)
+        else:
+            self.say("{seat} kept the card and passed." if kept else "{seat} passed.", seat=seat)
+            self.end_turn()
+
+    def play_card(self, seat: int, move: Any) -> None:
+        """Put a card on the pile, and then win the hand or go on."""
+        card, hand, before = move.card, self.hands[seat], self.top
+        self.transfer(card, hand, self.discards)
+        self.top, self.empty_draws = card if card.number else move.counts_as(), 0
+        self.tell(Played, seat, move)
+        if self.is_out(seat):
+            self.say("That was their last card!" * (not hand))
+            self.end_hand(seat)
+            return
+        if self.reverses(self.top, before):
+            self.turn_around()
+        self.after_card(seat, move)
+        if len(hand) == 1:
+            self.say("{seat} has one card left!", seat=seat)
+
+    def after_card(self, seat: int, move: Any) -> None:
+        """What follows a card that does not end the hand."""
+        self.end_turn()
+
+    @book.TWO_PLAYERS
+    def turn_around(self) -> None:
+        if self.players == 2:
+            self.another_turn = True
+        else:
+            self.direction = -self.direction
+        self.tell(Reversed, self.direction * (self.players > 2), self.rules.by_sign)
+
+    @book.DRAW
+    def take_card(self, seat: int) -> None:
+        """Draw for want of a match. The turn goes on if the card can be played."""
+        count, playable = 0, False
+        while not playable and (self.draw == "until_playable" or not count):
+            if not (cards := self.from_stock(seat)):
+                break
+            count, playable = count + 1, not cards[0].number or self.matches(cards[0], self.top)
+        self.tell(Drew, seat, count)
+        self.empty_draws = 0 if count else self.empty_draws + 1
+        if playable:
+            self.deciding, self.drawn = True, self.hands[seat][-1]
+        elif self.empty_draws == self.players:
+            self.end_hand(None)
+        else:
+            self.end_turn()
+
+    @book.EMPTY_STOCK
+    def from_stock(self, seat: int) -> list[Card]:
+        """Give a seat the top card of the stock, if there is one to be had."""
+        if not self.stock and len(self.discards) > 1:
+            self.refills += 1
+            self.refill_stock(f"stock {self.refills}{self._hand_name()}")
+        return self.deal(self.stock, self.hands[seat])
+
+    def draw_cards(self, seat: int, count: int) -> None:
+        """Make a seat draw so many cards, as a penalty."""
+        self.tell(Drew, seat, sum(len(self.from_stock(seat)) for _ in range(count)))
+
+    def end_turn(self) -> None:
+        seat, self.current = self.current, self.next_seat()
+        self.turns += 1
+        if self.another_turn:
+            self.another_turn = False
+            why = "The sign changed, which gives" if self.rules.by_sign else "That gives"
+            self.say("{why} another turn." * (self.current == seat), why=why)
+
+    @book.ORDER
+    def next_seat(self) -> int:
+        return self.current if self.another_turn else (self.current + self.direction) % self.players
+
+    @book.WIN
+    @book.LAST_ZERO
+    def is_out(self, seat: int) -> bool:
+        """Whether the player who has just played wins the hand."""
+        return not self.hands[seat]
+
+    @book.HAND_POINTS
+    def hand_points(self, winner: int) -> int:
+        others = (card for seat in self.round_from(winner)[1:] for card in self.hands[seat])
+        return sum(card.number or 20 for card in others)
+
+    @book.PLAY_TO
+    def end_hand(self, winner: int | None) -> None:
+        """With no winner, the hand is blocked."""
+        self.turns += 1
+        blocked = "Nobody can play or draw, so the game is blocked and nobody wins."
+        if not self.play_to and winner is None:
+            self.end_by(book.EMPTY_STOCK, "blocked", [], blocked)
+        elif winner is None:
+            self.say("Nobody can play or draw, so nobody scores.")
+            self.next_round()
+        elif not self.play_to:
+            self.end_by(book.WIN, "won", [winner], "{seats} played every card, and wins.")
+        else:
+            self.score(winner, points := self.hand_points(winner))
+            self.say("{seat} scores {points:point}.", seat=winner, points=points)
+            if (total := self.scores[winner]) >= self.play_to:
+                self.end_by(book.PLAY_TO, "won", [winner], f"{{seats}} wins with {total} points.")
+            else:
+                self.next_round()
+
+    def next_round(self) -> None:
+        super().next_round()
+        self.say("Hand {number} is dealt.", number=self.rounds_played + 1)
+
+    def standings(self) -> list[int]:
+        return list(self.scores) if self.play_to else [-len(hand) for hand in self.hands]
+
+    def standing_text(self, standing: int) -> str:
+        return super().standing_text(standing) if self.play_to else cards_left(standing)
+
+    def keeps_score(self) -> bool:
+        return bool(self.play_to) or super().keeps_score()
+
+    def check(self, players: int) -> None:
+        spare = sum(1 for card in self.cards() if card.number) - 1
+        if players * self.hand_size > spare:
+            raise CardkitError(
+                f"{players} hands of {self.hand_size} need {players * self.hand_size} cards, but "
+                f"this deck can spare only {spare} and be sure of a card to turn up. "
+                "Deal fewer cards, or make the deck bigger."
+            )
 
     def arrange(self, position: dict[str, Any]) -> None:
         given = read_position(DeckPosition, position)
         self.hands = [read_cards(hand) for hand in given.hands]
         self.top = read_card(given.top)
         self.discards = [self.top]
-        stock = read_cards(given.stock or [])
-        rest = rest_of_deck(self.rules, [self.top, *stock, *(c for h in self.hands for c in h)])
+        self.arrange_stock(given)
         if not self.top.number:
             raise CardkitError(f"A game cannot start on a zero, so 'top' cannot be {self.top}.")
         if not all(self.hands):
             raise CardkitError("Every hand needs a card: an empty hand has won already.")
-        self.stock = (self.chance.shuffled(rest, "deal") if given.stock is None else stock)[::-1]
+
+    def last_resort(self, seat: int) -> Sequence[Any]:
+        return [PASS if self.deciding else DRAW]
 
     def parse(self, text: str) -> Move:
-        return parse(text, self.rules.zero_sign == "declared")
+        return parse(text, self.zero_sign == "declared")
 
-    def legal_moves(self, seat: int) -> list[Move]:
-        if seat != self.turn:
-            return []
-        answers = self.answers[self.top]
-        if self.drawn:
-            return [*answers[self.drawn], PASS]
-        moves: list[Move] = []
-        must_play = False
-        for card in self.hands[seat]:
-            if card in answers:
-                moves += answers[card]
-                if card.number:
-                    must_play = self.must_play
-        if not must_play:
-            moves.append(DRAW)
-        return list(dict.fromkeys(moves)) if self.twins else moves
+    def why_not(self, seat: int, move: Any, names: Names) -> IllegalMove | None:
+        return why_not(self, seat, move)
 
-    def apply(self, move: Move, seat: int) -> None:
-        card, hand, step = move.card, self.hands[seat], self.direction
-        self.drawn = None
-        if card:
-            hand.remove(card)
-            self.discards.append(card)
-            before, self.top = self.top, card if card.number else move.counts_as()
-            self.empty_draws = 0
-            if not hand:
-                self.finish("won", [seat])
-            elif self.reverses(self.top, before):
-                self.reversals += 1
-                # With two players, the direction stays and the turn does too.
-                self.direction, step = (step, 0) if self.players == 2 else (-step, -step)
-        elif move.verb == "draw" and self._draw(hand):
-            return
-        self.turns += 1
-        self.turn = (seat + step) % self.players
+    def _hand_name(self) -> str:
+        return f" of hand {self.rounds_played + 1}" if self.rounds_played else ""
 
-    def _draw(self, hand: list[Card]) -> bool:
-        """True if the card can be played, so that the turn goes on."""
-        self.empty_draws += 1
-        while self.stock or self._refill():
-            hand.append(card := self.stock.pop())
-            self.cards_drawn += 1
-            self.empty_draws = 0
-            if card in self.answers[self.top]:
-                self.drawn = card
-                return True
-            if self.rules.draw == "one":
-                return False
-        if self.empty_draws == self.players:
-            self.finish("blocked")
-        return False
+    @cached_property
+    def answers(self) -> Mapping[Card, Mapping[Card, tuple[Move, ...]]]:
+        return Answers(self)
 
-    def _refill(self) -> bool:
-        if len(self.discards) > 1:
-            self.reshuffles += 1
-            self.stock = self.chance.shuffled(self.discards[:-1], f"stock {self.reshuffles}")[::-1]
-            del self.discards[:-1]
-        return bool(self.stock)
-
-    def standings(self) -> list[int]:
-        return [-len(hand) for hand in self.hands]
-
-    def census(self) -> list[str]:
-        return [str(card) for pile in (*self.hands, self.stock, self.discards) for card in pile]
-
-    @classmethod
-    def imagine(cls, view: EinsView, hands: Mapping[int, Sequence[Card]], rng: Random) -> Self:
-        state = cls(view.rules, view.players, Chance(rng.getrandbits(32)))
-        state.hands, unseen = deal_unseen(view.rules, view.discards, hands, view.hand_sizes, rng)
-        state.stock, state.discards = unseen[: view.stock_size], list(view.discards)
-        state.top, state.direction = view.top, view.direction
-        state.turn, state.drawn = view.to_move[0], view.drawn
-        return state
-
-    def refusal(self, move: Move, seat: int, names: Names) -> IllegalMove | None:
-        refuse, hand, card = self.rules.refuse, self.hands[seat], move.card
-        if card and card not in hand:
-            return refuse(book.HAND, f"You do not have {card} in your hand.")
-        if self.drawn and move != PASS and card is not self.drawn:
-            instead = f"play {card}" if card else "draw again"
-            return refuse(
-                book.DRAW, f"You drew {self.drawn}, so you cannot {instead}. Play it or pass."
-            )
-        if card:
-            return self._card_refusal(move, card)
-        matching = [c for c in hand if c.number and self.rules.matches(c, self.top)]
-        if move == PASS and not self.drawn:
-            advice = f"Play {listed(matching, 'or')}." if matching else "Draw a card."
-            return refuse(book.DRAW, f"You can pass only after drawing a card. {advice}")
-        if move == DRAW and matching and self.rules.must_play:
-            return refuse(
-                book.MUST_PLAY,
-                f"You cannot draw, because {listed(matching, 'or')} can go on {self._top_name()}.",
-            )
-        return None
-
-    def _card_refusal(self, move: Move, card: Card) -> IllegalMove | None:
-        refuse, top, highest = self.rules.refuse, self.top, self.rules.highest
-        if card.number and move.number is not None:
-            return refuse(book.ZERO, f"Only a zero names a number, and {card} is not a zero.")
-        if card.number:
-            if self.rules.matches(card, top):
-                return None
-            reason = f"{card} cannot go on {self._top_name()}"
-            if EinsRules.matches(self.rules, card, top):
-                return IllegalMove(f"{reason} in this variant.", book.MATCH.name, "changed")
-            wanted = f"the number {top.number} or the suit {SUITS[top.suit]}"
-            return refuse(book.MATCH, f"{reason}: you need {wanted}.")
-        if move.number is None:
-            return refuse(book.ZERO, f"Name a number for {card}, like this: play {card} as 1.")
-        if not 1 <= move.number <= highest:
-            return refuse(
-                book.ZERO_RANGE, f"{card} can name a number from 1 to {highest}, not {move.number}."
-            )
-        if move.sign and self.rules.zero_sign == "printed":
-            return refuse(
-                book.ZERO_SIGN,
-                f"{card} keeps its own sign. Name only a number: play {card} as {move.number}.",
-            )
-        return None
-
-    def _top_name(self) -> str:
-        shown = self.discards[-1]
-        return str(shown) if shown.number else f"{shown}, which stands for {self.top.number}"
-
-    def view(self, seat: int | None) -> EinsView:
-        return EinsView(
-            *self.seen_by(seat),
-            hand_sizes=tuple(map(len, self.hands)),
-            stock_size=len(self.stock),
-            discards=tuple(self.discards),
-            top=self.top,
-            direction=self.direction,
-            deciding=self.drawn is not None,
-            drawn=self.drawn if seat == self.turn else None,
+    @cached_property
+    def by_sign(self) -> bool:
+        """Whether it is a change of sign that turns play around."""
+        return not self.overriding("reverses") and not any(
+            "turn_around" in names_used(variant) for variant in self.variants
         )
-
-    def copy(self) -> Self:
-        twin = super().copy()
-        twin.stock, twin.discards = self.stock[:], self.discards[:]
-        return twin

@@ -2,7 +2,7 @@
 
 import re
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cardkit.core.errors import IllegalMove
 from cardkit.core.words import plain, quoted
@@ -59,3 +59,19 @@ def parse(text: str, declared: bool) -> Move:
         return Move("play", one)
     sign = {"+": 1, "-": -1, "": int(declared)}[found[2]]
     return Move("play", one, int(found[3]), sign if declared or sign != one.sign else 0)
+
+
+class Answers(dict[Card, dict[Card, tuple[Move, ...]]]):
+    """For each top card, the cards that go on it and the ways to play them. Found when asked."""
+
+    def __init__(self, rules: Any) -> None:
+        self.rules = rules
+
+    def __missing__(self, top: Card) -> dict[Card, tuple[Move, ...]]:
+        rules = self.rules
+        self[top] = {
+            one: plays(one, rules.highest, rules.zero_sign == "declared")
+            for one in rules.cards()
+            if not one.number or rules.matches(one, top)
+        }
+        return self[top]

@@ -1,85 +1,74 @@
-"""Small games of a user's own: one class, and the box that is made from it."""
+"""Games of a user's own: one class, and the box that is made from it."""
 
 import re
 from inspect import cleandoc
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
-from pydantic import create_model
-
+from cardkit.bots.simple import Greedy
 from cardkit.core.box import BOXES, Box, register
-from cardkit.core.chance import Chance
+from cardkit.core.declarations import declared, option
+from cardkit.core.engine import Engine
 from cardkit.core.errors import CardkitError
 from cardkit.core.paper import Face
-from cardkit.core.rules import Rule, option, variant_name
-from cardkit.core.state import Names, winning
-from cardkit.core.words import listed, quoted, shown
-from cardkit.games.small.engine import GreedySmall, Small, SmallRules, SmallView
+from cardkit.core.rulebook import Rule
+from cardkit.core.rules import Rules, variant_name
+from cardkit.core.variants import KEYWORDS
+from cardkit.core.words import listed, quoted
+from cardkit.games.small.engine import Small
 from cardkit.games.small.game import SmallGame
 
-G = TypeVar("G", bound=type[SmallGame])
+G = TypeVar("G", bound=type[SmallGame] | type[Engine])
 SEATS = range(2, 7)
-LARGEST = 1_000
-KEYWORDS = (
-    "game", "games", "players", "seed", "position", "names", "variants", "bots", "workers",
-    "progress", "metrics", "skill", "move_limit", "grid", "goal", "rule_sets", "version", "path",
-    "paper", "only", "font",
-)  # fmt: skip
-_MADE: dict[type[SmallGame], Box] = {}
+_MADE: dict[type, Box] = {}
 
 
 def add_game(game: G) -> G:
-    """Make a `SmallGame` known by its class's name in snake case. It works as a decorator."""
-    if not (isinstance(game, type) and issubclass(game, SmallGame)):
-        raise CardkitError(f"add_game takes a subclass of cardkit.SmallGame, not {quoted(game)}.")
-    needed = ("deck", "set_up", "moves", "play")
-    if lacking := [name for name in needed if getattr(game, name) is getattr(SmallGame, name)]:
+    """Make an `Engine` or a `SmallGame` known by its class's name in snake case. A decorator."""
+    if not (isinstance(game, type) and issubclass(game, SmallGame | Engine)):
+        raise CardkitError(
+            f"add_game takes a subclass of cardkit.Engine or cardkit.SmallGame, not {quoted(game)}."
+        )
+    base, deck = (Engine, "cards") if issubclass(game, Engine) else (SmallGame, "deck")
+    needed = (deck, "set_up", "moves", "play")
+    if lacking := [name for name in needed if getattr(game, name) is getattr(base, name)]:
         raise CardkitError(f"{game.__name__} needs {listed(f'{name}()' for name in lacking)}.")
     register(box_for(game))
     return game
 
 
-def box_for(game: type[SmallGame]) -> Box:
+def box_for(game: Any) -> Box:
     if game not in _MADE:
         _MADE[game] = _box(game)
         register(_MADE[game])
     return _MADE[game]
 
 
-def _box(game: type[SmallGame]) -> Box:
+def _box(game: Any) -> Box:
     name = variant_name(game)
-    if name in BOXES and BOXES[name].engine is not Small:
+    if name in BOXES and BOXES[name].credit:
         raise CardkitError(f"cardkit has a game called '{name}' already. Rename your class.")
-    rules = create_model(f"{game.__name__}Rules", __base__=SmallRules, **_fields(game))
-    rules.game = game
     title = name.replace("_", " ").title()
     lines = [line.strip() for line in cleandoc(game.__doc__ or "").splitlines() if line.strip()]
     lines = lines or ["A game of your own."]
+    rules = game
+    if issubclass(game, SmallGame):
+        rules = type(f"{game.__name__}Rules", (Small,), {"game": game, **_options(game)})
+    if "rulebook" not in vars(rules):
+        rules.rulebook = {"The rules": [Rule(title, "house", line, basic=True) for line in lines]}
     return Box(
         name=name,
         title=title,
         blurb=lines[0],
         credit="",
-        players=_players(game),
+        players=_players(game.players if rules is not game else game.player_counts),
         rules=rules,
-        rulebook=[Rule(title, "house", line) for line in lines],
-        engine=Small,
-        greedy=GreedySmall(),
-        narrate=_narrate,
-        ending=lambda view, names: f"{winning(view, names)}.",
-        how_to_play=lambda rules: lines,
+        greedy=Greedy(),
         faces=_faces,
-        summary=lambda rules, players: [
-            ("The rules", [f"For {listed(_players(game), 'or')} players.", *lines]),
-            ("Options", [f"{option}: {shown(value)}" for option, value in rules]),
-        ],
-        metrics=(),
-        tally=lambda state: {},
-        search_iterations=40,
+        search_iterations=40 * all(pile.counted for pile in declared(rules).piles.values()),
     )
 
 
-def _players(game: type[SmallGame]) -> range:
-    given: Any = game.players
+def _players(given: Any) -> range:
     counts = list(given) if isinstance(given, range | list | tuple) else [given]
     for first in SEATS:
         if counts == list(run := SEATS[first - SEATS[0] :][: max(1, len(counts))]):
@@ -87,30 +76,13 @@ def _players(game: type[SmallGame]) -> range:
     raise CardkitError(f"players is a number from 2 to 6, or a range of them, not {quoted(given)}.")
 
 
-def _fields(game: type[SmallGame]) -> dict[str, Any]:
-    fields: dict[str, Any] = {}
-    for name, default in game.options.items():
-        taken = name in KEYWORDS or hasattr(SmallRules, str(name))
+def _options(game: type[SmallGame]) -> dict[str, Any]:
+    for name in game.options:
+        taken = name in KEYWORDS or hasattr(Rules, str(name))
         if taken or not re.fullmatch(r"[a-z][a-z0-9_]*", str(name)):
             raise CardkitError(f"An option cannot be called {quoted(name)}. Choose another name.")
-        label, limits, kind = name.replace("_", " ").capitalize(), {}, type(default)
-        if kind is int:
-            limits = {"ge": 0 if default >= 0 else -LARGEST, "le": max(LARGEST, default)}
-        elif kind is tuple and default and all(re.fullmatch(r"[a-z_]+", str(w)) for w in default):
-            kind, default = Literal[default], default[0]  # type: ignore[assignment]
-        elif kind is not bool:
-            raise CardkitError(
-                f"The option {name} is {quoted(default)}. Give a whole number, True or False, or "
-                "a tuple of words in small letters."
-            )
-        fields[name] = kind, option(default, label, "house", "", **limits)
-    return fields
+    return {name: option(default) for name, default in game.options.items()}
 
 
-def _narrate(before: SmallView, seat: int, move: str, after: SmallView, names: Names) -> str:
-    return f"{names[seat]}: {move}. {after.news}".strip()
-
-
-def _faces(rules: SmallRules, players: int) -> list[Face]:
-    cards = map(str, rules.game(rules, players, Chance(0)).deck())
-    return [Face(card, corner=card if len(card) < 4 else "") for card in cards]
+def _faces(engine: Engine) -> list[Face]:
+    return [Face(card, corner=card if len(card) < 4 else "") for card in map(str, engine.cards())]

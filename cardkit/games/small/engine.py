@@ -1,38 +1,23 @@
 """An engine and a bot for any small game."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any, ClassVar, Self
 
-from cardkit.core.bot import Bot
 from cardkit.core.chance import Chance
+from cardkit.core.declarations import NOBODY, State
+from cardkit.core.engine import Engine
 from cardkit.core.errors import CardkitError, IllegalMove
-from cardkit.core.rules import Rules
-from cardkit.core.state import Names, State, View
-from cardkit.core.words import listed, plain, quoted
+from cardkit.core.events import Names
+from cardkit.core.rules import Rules, frozen
+from cardkit.core.views import View, fill_gaps
+from cardkit.core.words import plain, quoted
 from cardkit.games.small.game import Card, SmallGame
 
-MOVES_NAMED = 12
 
-
-class SmallRules(Rules):
-    game: ClassVar[type[SmallGame]]
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        # A worker process gets the user's class, and makes this one from it.
-        return _rules_of, (self.game, self.model_dump())
-
-
-def _rules_of(game: type[SmallGame], values: dict[str, Any]) -> Rules:
-    from cardkit.games.small import box_for
-
-    return box_for(game).rules(**values)
-
-
-@dataclass(slots=True)
-class SmallView(View[SmallRules]):
+@dataclass(eq=False)
+class SmallView(View["Small"]):
     hand_sizes: tuple[int, ...]
     stock_size: int
     piles: dict[str, tuple[Card, ...]]
@@ -41,17 +26,25 @@ class SmallView(View[SmallRules]):
     news: str  # what `play` said of the last move
 
 
-class Small(State[SmallRules, str]):
-    def __init__(self, rules: SmallRules, players: int, chance: Chance) -> None:
-        super().__init__(rules, players, chance)
-        self.table = rules.game(rules, players, chance)
-        self.hands, self.news = self.table.hands, ""
+class Small(Engine):
+    """It plays on `table`, an instance of the user's class, which holds the piles itself."""
 
-    def deal(self) -> None:
-        cards = list(self.table.deck())
-        if odd := [card for card in cards if not isinstance(card, str | int)]:
+    game: ClassVar[type[SmallGame]]
+    view_type, move_type = SmallView, str
+    table: SmallGame = State(None, seen_by=NOBODY)  # type: ignore[assignment]
+    news = ""
+
+    def begin(self, rules: Rules, players: int, chance: Chance) -> None:
+        super().begin(rules, players, chance)
+        self.table = self.game(rules, players, chance)
+
+    def cards(self) -> Sequence[Card]:
+        return list(self.table.deck())
+
+    def set_up(self) -> None:
+        if odd := [card for card in self.cards() if not isinstance(card, str | int)]:
             raise CardkitError(f"A card is a whole number or a text, not {quoted(odd[0])}.")
-        self.table._shuffle_in(cards)
+        self.table._shuffle_in(self.cards())
         self.table.set_up()
         self._catch_up()
 
@@ -60,95 +53,76 @@ class Small(State[SmallRules, str]):
         for name, value in table.counters.items():
             if not isinstance(value, str | int | float):
                 raise CardkitError(f"The counter '{name}' holds {quoted(value)}, not a number.")
-        self.hands, self.turn, self.turns = table.hands, table.turn, table._turns
-        if (winners := table._winners) is not None:
-            self.finish({0: "blocked", 1: "won"}.get(len(winners), "tied"), winners)
-        elif not self.legal_moves(self.turn):
+        self.current, self.turns, self.scores = table.turn, table._turns, tuple(table.points)
+        if table._winners is not None:
+            self.finish(table._winners)
+        elif not self.moves(self.current):
             raise CardkitError(
-                f"The game is not finished, but moves() gives seat {self.turn} nothing to do. "
+                f"The game is not finished, but moves() gives seat {self.current} nothing to do. "
                 "Offer a move such as 'pass', or call self.finish()."
             )
 
     def parse(self, text: str) -> str:
-        legal = self.legal_moves(self.turn)
+        legal = self.moves(self.current)
         return text if text in legal else next((m for m in legal if plain(m) == plain(text)), text)
 
-    def legal_moves(self, seat: int) -> list[str]:
-        return list(dict.fromkeys(map(str, self.table.moves(seat)))) if seat == self.turn else []
+    def moves(self, seat: int) -> list[str]:
+        return list(dict.fromkeys(map(str, self.table.moves(seat))))
 
-    def refusal(self, move: str, seat: int, names: Names) -> IllegalMove | None:
-        if move in (legal := self.legal_moves(seat)):
-            return None
-        if why := self.table._copy().why_not(seat, move):
-            return IllegalMove(why)
-        some = [*legal[:MOVES_NAMED], *["others"] * bool(legal[MOVES_NAMED:])]
-        return IllegalMove(f"{quoted(move)} is not a move now. You can: {listed(some, 'or')}.")
+    def why_not(self, seat: int, move: Any, names: Names) -> IllegalMove | None:
+        refusal = super().why_not(seat, move, names)
+        own = refusal and self.table._copy().why_not(seat, move)
+        return IllegalMove(own) if own else refusal
 
-    def apply(self, move: str, seat: int) -> None:
+    def play(self, seat: int, move: Any) -> None:
         self.table._chance = self.chance
         self.news = str(self.table.play(seat, move) or "")
+        self.say(
+            "{seat}: {move}." + " {news}" * bool(self.news), seat=seat, move=move, news=self.news
+        )
         self._catch_up()
 
-    def scores(self) -> list[int]:
-        return self.table.points[:] if any(self.table.points) else super().scores()
-
     def standings(self) -> list[int]:
-        return [self.table.standing(seat) for seat in range(self.players)]
+        return [self.table.standing(seat) for seat in self.seats]
 
-    def census(self) -> list[Card]:
+    def laid_out(self) -> Iterable[Card]:
         table = self.table
         return [c for pile in (*table.hands, table.stock, *table.piles.values()) for c in pile]
 
-    @classmethod
-    def imagine(cls, view: SmallView, hands: Mapping[int, Sequence[Card]], rng: Random) -> Self:
-        state = cls(view.rules, view.players, Chance(rng.getrandbits(32)))
-        table = state.table
-        seen = [card for pile in (*view.piles.values(), *hands.values()) for card in pile]
-        unseen = list((Counter(table.deck()) - Counter(seen)).elements())
-        rng.shuffle(unseen)
-        for seat, size in enumerate(view.hand_sizes):
-            dealt = 0 if seat in hands else size
-            table.hands[seat], unseen = [*hands.get(seat, ()), *unseen[:dealt]], unseen[dealt:]
-        table.stock = unseen[: view.stock_size]
+    def view(self, seat: int | None) -> SmallView:
+        view, table = super().view(seat), self.table
+        view.hand = () if seat is None else tuple(table.hands[seat])
+        view.hand_sizes, view.stock_size = tuple(map(len, table.hands)), len(table.stock)
+        view.piles = {name: tuple(pile) for name, pile in table.piles.items()}
+        view.counters, view.points = dict(table.counters), tuple(table.points)
+        return view  # type: ignore[no-any-return]
+
+    def take_on(self, view: Any) -> None:
+        super().take_on(view)
+        table: Any = self.table
+        table.hands = [[None] * size for size in view.hand_sizes]
+        table.hands[view.seat], table.stock = list(view.hand), [None] * view.stock_size
         table.piles = {name: list(pile) for name, pile in view.piles.items()}
         table.counters, table.points = dict(view.counters), list(view.points)
-        state.turn = table.turn = view.to_move[0]
-        return state
+        table.turn, table._turns = self.current, self.turns
 
-    def view(self, seat: int | None) -> SmallView:
-        table = self.table
-        return SmallView(
-            *self.seen_by(seat),
-            hand_sizes=tuple(map(len, table.hands)),
-            stock_size=len(table.stock),
-            piles={name: tuple(pile) for name, pile in table.piles.items()},
-            counters=dict(table.counters),
-            points=tuple(table.points),
-            news=self.news,
-        )
+    def hand_of(self, seat: int) -> list[Card]:
+        return self.table.hands[seat]
+
+    def redeal(self, rng: Random) -> None:
+        fill_gaps([*self.table.hands, self.table.stock], self.cards(), self.census(), rng)
 
     def copy(self) -> Self:
         twin = super().copy()
         twin.table = self.table._copy()
-        twin.hands = twin.table.hands
         return twin
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A worker process gets the user's class, and makes this one from it.
+        return _rules_of, (self.game, dict(self))
 
-class GreedySmall(Bot):
-    """Imagines the hidden cards once, and makes the move that leaves it furthest ahead."""
 
-    def choose(self, view: SmallView, moves: Sequence[str], rng: Random) -> str:
-        seat = view.to_move[0]
-        world = Small.imagine(view, {seat: view.hand}, rng)
+def _rules_of(game: type[SmallGame], values: dict[str, Any]) -> Rules:
+    from cardkit.games.small import box_for
 
-        def worth(move: str) -> tuple[int, int, float]:
-            after = world.copy()
-            after.apply(move, seat)
-            standings = after.standings()
-            result = (1 if seat in after.winners else -1) if after.outcome else 0
-            return result, standings.pop(seat) - max(standings), rng.random()
-
-        return max(moves, key=worth)
-
-    def reason(self, view: SmallView, move: str) -> str:
-        return "No other move leaves you further ahead."
+    return frozen(box_for(game).rules, values)

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Self
 
 from cardkit.core.chance import Chance
+from cardkit.core.engine import leaders
 from cardkit.core.errors import CardkitError
-from cardkit.core.state import leaders
 
 Card = str | int
 

@@ -9,8 +9,8 @@ from cardkit.core.words import counted, listed
 from cardkit.games.absolute import plays
 from cardkit.games.absolute.engine import AbsoluteView
 from cardkit.games.absolute.moves import Move, regrouping, written
+from cardkit.games.absolute.rules import OUT, SCORE, goal
 from cardkit.games.absolute.sets import Cards, lacking, stand_ins, tidy, without
-from cardkit.games.absolute.words import ENDINGS
 from cardkit.games.signed_deck import SUITS, Card
 from cardkit.ui.boards.absolute_sums import Sum, add_up, minus
 from cardkit.ui.boards.base import Board, Chair
@@ -51,6 +51,10 @@ class Regrouping:
 class AbsoluteBoard(Board):
     template = "absolute.html"
     styles = ("signed", "absolute")
+    how = (
+        "Tap a pile to draw. Tap cards in your hand and then Lay, Discard, or the + beside a set. "
+        "To swap, also tap cards in a set."
+    )
     side = "absolute_side.html"
     has_arithmetic = True
 
@@ -131,8 +135,15 @@ class AbsoluteBoard(Board):
                     self.marked |= {(seat, index, place) for place in _places(held, wanted)}
         if move.verb == "regroup":
             self.regrouping = bench = Regrouping(view)
+            # Of twin zeros, the one in a set that is broken up must move, and so comes first.
+            broken = [bench.sets.index(held) for held in plays.broken_up(bench.sets, move)]
+            free = [
+                i for home in (*broken, IN_HAND) for i, at in enumerate(bench.homes) if at == home
+            ]
             for group in move.groups:
-                bench.put(_places(bench.cards, group), "new")
+                taken = {free[i] for i in _places([bench.cards[i] for i in free], group)}
+                free = [i for i in free if i not in taken]
+                bench.put(taken, "new")
 
     def scene(self, view: AbsoluteView, moves: Sequence[Move]) -> dict[str, Any]:
         given, taken, bench = self._given(view), self._taken(view), self.regrouping
@@ -155,10 +166,12 @@ class AbsoluteBoard(Board):
             "limit": view.rules.hand_limit_in(view.round),
             "look": self._look(view),
             "variants": [variant_title(variant) for variant in view.rules.variants],
-            "laid_points": [sum(map(view.rules.set_score, sets)) for sets in view.sets],
+            "laid_points": [view.rules.laid(sets) for sets in view.sets],
             "stands_for": lambda held: ", ".join(map(minus, stand_ins(view.rules, held))),
             "suits": SUITS,
-            "endings": ENDINGS,
+            "usual_out": not view.rules.replacing(OUT),
+            "usual_score": not view.rules.replacing(SCORE),
+            "goal": goal(view.rules),
         }
 
     def _look(self, view: AbsoluteView) -> int | None:
@@ -205,9 +218,10 @@ class AbsoluteBoard(Board):
         if view.step == "swap" and view.rules.swaps and self.picked and any(view.sets):
             return "To swap, also tap cards in a set."
         if view.must_discard or over > 0:
-            return "Tap cards that add up to zero, or one to discard."
+            return f"Tap cards that add up to {goal(view.rules)}, or one to discard."
         swap = ", or that you could swap" if view.step == "swap" and any(view.sets) else ""
-        return f"Tap cards that add up to zero{swap * view.rules.swaps}. Or discard, or hold."
+        wanted = f"add up to {goal(view.rules)}{swap * view.rules.swaps}"
+        return f"Tap cards that {wanted}. Or discard, or hold."
 
 
 def _places(cards: Sequence[Card], wanted: Cards) -> set[int]:

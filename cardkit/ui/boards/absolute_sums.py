@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from cardkit.core.words import counted, listed
+from cardkit.games.absolute.engine import AbsoluteRules
 from cardkit.games.absolute.refusals import with_sign
-from cardkit.games.absolute.rules import AbsoluteRules
+from cardkit.games.absolute.rules import goal
 from cardkit.games.absolute.sets import Cards, stand_ins, total, without, zeros_in
 
 
@@ -30,16 +31,16 @@ def add_up(rules: AbsoluteRules, cards: Cards, purpose: str = "lay", size: int =
     by_zero = [index >= len(values) - len(wild) for index in range(len(values))]
     stops = [0, *accumulate(values)]
     result, short = total(cards) + sum(wild), max(size, rules.min_set) - len(cards)
-    said = []
+    said, made = [], goal(rules).replace("-", "−")
     if zeros:
         stand = "The zero stands" if len(zeros) == 1 else "The zeros stand"
         said.append(f"{stand} for {listed(map(minus, wild))}.")
     if too_wild := len(zeros) > rules.zeros_per_set:
         said = [f"A set holds {counted(rules.zeros_per_set, 'zero')} at most."]
-    elif result:
-        said.append(f"Still missing: {minus(-result)}.")
+    elif result != rules.target:
+        said.append(f"Still missing: {minus(rules.target - result)}.")
     elif short > 0:
-        said.append(f"That is zero, but the set needs {counted(short, 'more card')}.")
+        said.append(f"That is {made}, but the set needs {counted(short, 'more card')}.")
     else:
         said.append(f"A set! It scores {rules.set_score(cards)}.")
     return Sum(
@@ -49,5 +50,5 @@ def add_up(rules: AbsoluteRules, cards: Cards, purpose: str = "lay", size: int =
         hops=[(a, b, zero) for (a, b), zero in zip(pairwise(stops), by_zero, strict=True)],
         reach=max(10, -(-max(map(abs, stops)) // 10) * 10),
         verdict=" ".join(said),
-        good=not (too_wild or result or short > 0),
+        good=not (too_wild or result != rules.target or short > 0),
     )

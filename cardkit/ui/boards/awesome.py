@@ -7,9 +7,10 @@ from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game
 from cardkit.core.words import counted, listed
 from cardkit.games.awesome.engine import AwesomeView
+from cardkit.games.awesome.events import no_winner
 from cardkit.games.awesome.moves import SIT_OUT, Move
 from cardkit.games.awesome.rules import MAX_STORY, STORY_PAIRS
-from cardkit.games.awesome.words import verdict
+from cardkit.games.awesome.rules import SIT_OUT as SHORT
 from cardkit.markup import render
 from cardkit.ui.boards.awesome_deck import DeckEditor
 from cardkit.ui.boards.base import Board, Chair
@@ -28,6 +29,9 @@ PROMPTS = {
 class AwesomeBoard(Board):
     template = "awesome.html"
     styles = ("awesome",)
+    how = (
+        "Tap a card, and then the button. Bots do not understand jokes: they go by tags and taste."
+    )
     side = "awesome_side.html"
     editor = DeckEditor
     explained = "short_hands"
@@ -84,8 +88,12 @@ class AwesomeBoard(Board):
         return f"{verb} {listed(f'“{card.text}”' for card in move.cards)}".strip()
 
     def scene(self, view: AwesomeView, moves: Sequence[Move]) -> dict[str, Any]:
-        picked, prompt = self._picks(view), PROMPTS[view.step]
-        if SIT_OUT in moves:
+        picked, prompt = self._picks(view), PROMPTS.get(view.step, "")
+        if (
+            SIT_OUT in moves
+            and not view.rules.replacing(SHORT)
+            and (view.rules.runs_short(view.players) or not view.hand)
+        ):
             ahead = len(view.coming)
             owed = counted(1 + ahead - len(view.hand), "round")
             held = f"{counted(len(view.hand), 'Idea')} for {counted(1 + ahead, 'card')}"
@@ -105,7 +113,7 @@ class AwesomeBoard(Board):
             "several": self._several(view),
             "private": self.private(view),
             "may_sit_out": SIT_OUT in moves,
-            "verdict": verdict,
+            "no_winner": no_winner,
             "max_story": MAX_STORY,
         }
 

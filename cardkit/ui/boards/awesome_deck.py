@@ -4,6 +4,7 @@ import base64
 from collections.abc import Mapping
 from typing import Any
 
+from cardkit.core.engine import objection
 from cardkit.core.game import Game
 from cardkit.core.rules import Rules
 from cardkit.games.awesome import reading, writing
@@ -41,7 +42,7 @@ class DeckEditor(Editor):
 
     def shortage(self) -> str:
         rules: Rules = self.game.rules.model_copy(update={"deck": self.deck})
-        return rules.objection(self.game.players)
+        return objection(rules, self.game.players)
 
     def download(self, which: str) -> tuple[str, bytes]:
         deck = TEMPLATE if which.startswith("template") else self.deck

@@ -39,6 +39,7 @@ class Board:
 
     template: ClassVar[str]
     styles: ClassVar[tuple[str, ...]]
+    how: ClassVar[str] = "Tap a move's button."  # how to play on this board, whatever the rules
     side: ClassVar[str] = ""  # a template for the column beside the felt
     editor: ClassVar[type[Editor] | None] = None
     explained: ClassVar[str] = ""  # an option whose help matters when choosing the players

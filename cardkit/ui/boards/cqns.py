@@ -7,15 +7,16 @@ from cardkit.core.errors import CardkitError, IllegalMove
 from cardkit.core.words import counted
 from cardkit.games.cqns.engine import CqnsView
 from cardkit.games.cqns.layout import CENTRE
-from cardkit.games.cqns.moves import Move, read_cell, spot
+from cardkit.games.cqns.moves import Cell, Move, read_cell, spot
 from cardkit.games.cqns.refusals import out_of_order
-from cardkit.games.cqns.rules import Cell
+from cardkit.games.cqns.rules import STRENGTH
 from cardkit.ui.boards.base import Board, Chair
 
 
 class CqnsBoard(Board):
     template = "cqns.html"
     styles = ("cqns",)
+    how = "Tap a card in your hand, and then a space on the table."
     side = "cqns_side.html"
     picked: int | None = None  # a place in the sorted hand, since numbers repeat
     suspect: Cell | None = None
@@ -96,13 +97,13 @@ class CqnsBoard(Board):
             return "Last chance! Tap a card that does not fit, or accept the win."
         if lit:
             return f"Now tap a bright space for your {number}."
-        if view.sequence and view.rules.turn == "sequence":
+        if view.sequence and view.rules.turn == "sequence" and not view.rules.replacing(STRENGTH):
             room = counted(view.strength - len(view.sequence), "more card")
             return f"A sequence of strength {view.strength}! Place {room}, or end your turn."
         if view.sequence:
             return "Place another card, or end your turn."
         if not can_place:
-            return "You have no card to place, so pass."
+            return "You have no card to place."
         if view.rules.honour and view.table.cards:
             return "Tap a card in your hand. Or tap one on the table to call a mistake."
         return "Tap a card in your hand."

@@ -12,7 +12,7 @@ from cardkit.core.words import counted
 from cardkit.games.cqns.engine import CqnsView
 from cardkit.games.cqns.graph import graph, graph_of
 from cardkit.games.cqns.layout import CENTRE
-from cardkit.games.cqns.rules import Cell
+from cardkit.games.cqns.moves import Cell
 
 GOLD, NOBODY = "#e8a50c", "#59636e"
 INCHES = 4.4

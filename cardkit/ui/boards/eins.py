@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from cardkit.core.errors import CardkitError
+from cardkit.core.words import listed
 from cardkit.games.eins.engine import EinsView
-from cardkit.games.eins.moves import DRAW, Move
-from cardkit.games.eins.words import way_round
+from cardkit.games.eins.events import way_round
+from cardkit.games.eins.moves import DRAW, PASS, Move
+from cardkit.games.eins.rules import MATCH
 from cardkit.games.signed_deck import SUITS, Card, read_card
 from cardkit.ui.boards.base import Board, Chair
 
@@ -14,12 +16,14 @@ from cardkit.ui.boards.base import Board, Chair
 class EinsBoard(Board):
     template = "eins.html"
     styles = ("signed", "eins")
+    how = "Tap a card in your hand, and then the pile. Tap the stock to draw."
     picked: Card | None = None
 
     def tap(self, what: str, which: str, chair: Chair) -> None:
         if what == "card":
             card, before, self.picked = read_card(which), self.picked, None
-            chair.check(f"play {card}" if card.number else f"play {card} as 1")
+            usual = f"play {card}" if card.number else f"play {card} as 1"
+            chair.check(next((str(move) for move in chair.moves if move.card is card), usual))
             if card is not before:
                 self.picked = card
             elif card.number:
@@ -39,23 +43,28 @@ class EinsBoard(Board):
         self.picked = picked if any(move.card is picked for move in moves) else None
         naming = [move for move in moves if move.card is self.picked and move.number]
         playable = {move.card for move in moves if move.card}
+        usual = not (view.rules.replacing(MATCH) or view.rules.varies_moves)
+        others = ["tap Draw to take a card"] * (DRAW in moves) + ["pass"] * (PASS in moves)
         if naming:
             prompt = "Choose the number that your zero counts as."
-        elif view.drawn:
-            prompt = "You drew a card that matches. Tap the pile to play it, or pass."
+        elif view.drawn and playable:
+            prompt = "You drew a card that can be played. Tap the pile to play it, or pass."
         elif self.picked:
             prompt = "Now tap the pile to play it."
         elif not playable:
-            prompt = "Nothing matches. Tap Draw to take a card."
-        else:
+            prompt = f"You have no card to play, so {listed(others, 'or') or 'tap a button'}."
+        elif usual and any(card.number for card in playable):
             prompt = f"Tap a card with the number {view.top.number} or {SUITS[view.top.suit]}."
-            if not any(card.number for card in playable):
-                prompt = "Play a zero, or tap Draw to take a card."
+        else:
+            prompt = f"{', or '.join(['Tap a bright card', *others])}."
         return {
             "prompt": prompt,
             "naming": naming,
             "playable": playable,
             "may_draw": DRAW in moves,
+            "may_pass": PASS in moves,
+            "usual_match": usual,
+            "usual_order": not view.rules.overriding("next_seat", "end_turn"),
             "way": way_round(view.direction),
             "suits": SUITS,
         }

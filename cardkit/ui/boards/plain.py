@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from cardkit.core.chance import Chance
+from cardkit.core.declarations import EVERYBODY, declared
+from cardkit.core.engine import new_engine
 from cardkit.core.errors import CardkitError
+from cardkit.games.small.engine import SmallView
 from cardkit.ui.boards.base import Board, Chair
 
 
@@ -20,17 +22,30 @@ class PlainBoard(Board):
         chair.play(named[0] if named else _like(which, chair))
 
     def scene(self, view: Any, moves: Sequence[str]) -> dict[str, Any]:
-        deck = view.rules.game(view.rules, view.players, Chance(0)).deck()
+        deck = new_engine(view.rules, view.players).cards()
         order = {card: place for place, card in enumerate(deck)}
         return {
             "prompt": "Choose a move.",
+            "piles": view.piles if isinstance(view, SmallView) else _piles(view),
+            "counters": view.counters if isinstance(view, SmallView) else {},
             "hand": sorted(view.hand, key=lambda card: order.get(card, 0)),
             "playable": {card for card in view.hand if _naming(str(card), moves)},
         }
 
 
-def _naming(card: str, moves: Sequence[str]) -> list[str]:
-    return [move for move in moves if f" {card} " in f" {move} "]
+def _piles(view: Any) -> dict[str, Sequence[Any]]:
+    """Those that lie face up."""
+    found: dict[str, Sequence[Any]] = {}
+    for name, pile in declared(type(view.rules)).piles.items():
+        if pile.seen_by is EVERYBODY and pile.each_seat:
+            found |= {f"{name} {seat}": cards for seat, cards in enumerate(vars(view)[name], 1)}
+        elif pile.seen_by is EVERYBODY:
+            found[name] = vars(view)[name]
+    return found
+
+
+def _naming(card: str, moves: Sequence[Any]) -> list[str]:
+    return [str(move) for move in moves if f" {card} " in f" {move} "]
 
 
 def _like(card: str, chair: Chair) -> str:

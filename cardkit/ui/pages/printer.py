@@ -3,6 +3,7 @@
 from typing import Any
 
 from cardkit.core.box import BOXES
+from cardkit.core.engine import new_engine, objection
 from cardkit.core.game import Game
 from cardkit.core.rules import Rules
 from cardkit.markup import render
@@ -61,7 +62,7 @@ class PrintPage(SetupPage):
 
     def html(self) -> str:
         game = self.table.game
-        cards = len(game.box.faces(self.rules, game.players))
-        warnings = filter(None, [self.rules.objection(game.players), *game.warnings])
+        cards = len(game.box.faces(new_engine(self.rules, game.players)))
+        warnings = filter(None, [objection(self.rules, game.players), *game.warnings])
         around = self.around() | {"rules": self.rules, "warnings": list(warnings)}
         return render("print.html", boxes=BOXES.values(), cards=cards, **around)

@@ -1,0 +1,121 @@
+"""The one loop in which bots play: at a table, in `play_out`, in a search and in a playtest."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from time import monotonic
+from typing import Any
+
+from cardkit.bots.simple import Greedy, RandomBot
+from cardkit.core.bot import Bot
+from cardkit.core.engine import Engine, Move
+from cardkit.core.errors import CardkitError
+from cardkit.core.events import Began, Event
+from cardkit.core.referee import checked_move, legal_moves
+from cardkit.core.stopping import Stopped, current_stop
+
+# Where a bot finds its own move, the legal ones are counted at one decision in so many.
+LISTED_EVERY = 61
+Step = Callable[[int, Any], Engine]
+
+
+def luck(seed: int, moves_played: int) -> Random:
+    """The bots' randomness from this move of a game on. It is apart from the shuffles'."""
+    return Random(f"{seed}/bots/{moves_played}")
+
+
+@dataclass(slots=True)
+class Trace:
+    """What a playtest keeps of a game."""
+
+    moves: int = 0
+    seat: int = 0  # the one that moved last, or is moving
+    counts: list[int] = field(default_factory=list)  # of the legal moves, where they were listed
+    looks: list[list[int]] = field(default_factory=list)  # the standings after each circle
+
+
+def play_on(
+    engine: Engine,
+    bots: Sequence[Bot],
+    rng: Random,
+    limit: int,
+    *,
+    step: Step | None = None,
+    trace: Trace | None = None,
+    one_round: bool = False,
+) -> None:
+    """Let bots make up to `limit` moves, until the game ends or, with `one_round`, this round.
+
+    The moves are made on `engine`, unless `step` makes them and gives the engine to go on with.
+    """
+    plain = not (engine.varies_moves or engine.move_type is Move)
+    at_random = [bot if plain and isinstance(bot, RandomBot) else None for bot in bots]
+    in_turn = type(engine).to_move is Engine.to_move
+    random, stop, counts = rng.random, current_stop.get(), trace.counts if trace else []
+    last_round = engine.rounds_played if one_round else None
+    next_look = engine.players if trace else float("inf")
+    made = seat = 0
+    try:
+        while made < limit and not engine.outcome:
+            seat = engine.current if in_turn else engine.to_move()[0]
+            if (bot := at_random[seat]) is not None:  # as its `choose` would, but with no view
+                legal = engine.moves(seat)
+                counts.append(count := len(legal))
+                move = legal[int(random() * count)]
+                if bot.wordy and move.verb in bot.wordy:
+                    move = bot.worded(engine.view(seat), move, rng)
+            else:
+                sample = trace is not None and (made + engine.chance.seed) % LISTED_EVERY == 0
+                move = decide(engine, seat, bots[seat], rng, counts, sample)
+            if step:
+                engine = step(seat, move)
+            else:
+                engine.play(seat, move)
+            made += 1
+            # After the move, so that a game whose last search was cut short is never counted.
+            if monotonic() >= stop.at:
+                raise Stopped
+            if engine.turns >= next_look and trace:
+                next_look += engine.players
+                trace.looks.append(engine.standings())
+            if one_round and engine.rounds_played != last_round:
+                break
+    finally:
+        if trace:
+            trace.moves, trace.seat = made, seat
+
+
+def decide(
+    engine: Engine, seat: int, bot: Bot, rng: Random, counts: list[int], sample: bool = False
+) -> Any:
+    """The bot's move, checked unless the bot is one of ours."""
+    ours = isinstance(bot, Greedy)
+    if isinstance(bot, Greedy) and not bot.needs_moves(engine):
+        if sample:
+            counts.append(len(engine.moves(seat)))
+        return bot.choose(engine.view(seat), (), rng)
+    legal = legal_moves(engine, seat)
+    counts.append(len(legal))
+    if not legal:
+        raise CardkitError(f"The game is not over, but Player {seat + 1} has no legal move.")
+    if ours:
+        return legal[0] if len(legal) == 1 else bot.choose(engine.view(seat), legal, rng)
+    move = bot.choose(engine.view(seat), legal[:], rng)
+    if move is None:
+        raise CardkitError("Its choose() gave no move. Is a return missing?")
+    if isinstance(move, tuple) and move in legal:
+        return legal[legal.index(move)]
+    return checked_move(engine, seat, move, [f"Player {n + 1}" for n in engine.seats])
+
+
+def listeners(bots: Sequence[Bot | None]) -> dict[int, Bot]:
+    return {s: b for s, b in enumerate(bots) if b and type(b).on_event is not Bot.on_event}
+
+
+def tell_bots(bots: dict[int, Bot], events: Iterable[Event], anew: bool = False) -> None:
+    for seat, bot in bots.items():
+        if anew:
+            bot.on_event(Began(seat))
+        for event in events:
+            if seen := event.seen_by(seat):
+                bot.on_event(seen)

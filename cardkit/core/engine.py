@@ -1,0 +1,331 @@
+"""The class that every game extends."""
+
+from collections.abc import Container, Iterable, Mapping, Sequence
+from random import Random
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
+
+from cardkit.core.chance import Chance
+from cardkit.core.declarations import (
+    EVERYBODY,
+    MACHINERY,
+    OWNER,
+    Declared,
+    State,
+    declared,
+    per_class,
+)
+from cardkit.core.errors import CardkitError, IllegalMove
+from cardkit.core.events import Event, Names, Place, RoundEnded, Said, Transferred
+from cardkit.core.rulebook import Rule
+from cardkit.core.rules import Rules, frozen, game_class, state_names
+from cardkit.core.views import View, copied, fill_gaps, seen_by, with_gaps
+from cardkit.core.words import listed, points, quoted
+
+Card = TypeVar("Card")
+MOVES_NAMED = 12
+
+
+class Move(NamedTuple):
+    """A move of a game or variant of your own. Its notation is its parts, such as `bid 5`."""
+
+    verb: str
+    card: Any = None
+    target: Any = None
+
+    def __repr__(self) -> str:
+        return " ".join(str(part) for part in self if part is not None)
+
+
+class Engine(Rules):
+    """One moment of a game, and the rules that move it on.
+
+    Declare the piles, options and other state in the class's body, and write `cards`, `set_up`,
+    `moves` and `play`. Views, copies, undo, records and imagined deals follow from those.
+    """
+
+    player_counts: ClassVar[Sequence[int]] = (2, 3, 4)  # of a game of your own
+    view_type: ClassVar[type[View[Any]]] = View
+    move_type: ClassVar[type] = Move
+
+    current = 0  # the seat whose turn it is
+    turns = State(0, lasting=True)
+    rounds_played = State(0, lasting=True)
+    shuffles = State(0, lasting=True)
+    scores: tuple[int, ...] = State((), lasting=True)
+    winners: tuple[int, ...] = ()
+    outcome: str | None = None  # then "won", "tied" or "blocked"
+    ending = ""  # a sentence, in which {seats} are the winners
+
+    rules: Any  # the options alone, frozen
+    players: int
+    seats: range
+    chance: Chance
+    plan: Declared
+    events: list[Event]
+    listening: bool  # whether every event is kept. If not, only those of the `wanted` kinds are
+    wanted: Container[type[Event]]
+
+    # What a game says, and a variant may say otherwise.
+
+    def cards(self) -> Sequence[Any]:
+        """Every card of the deck."""
+        raise NotImplementedError
+
+    def set_up(self) -> None:
+        """Shuffle and deal, at the start of the game and of each later round."""
+        raise NotImplementedError
+
+    def arrange(self, position: dict[str, Any]) -> None:
+        """Set the game up from a position instead, or raise a CardkitError."""
+        raise CardkitError("This game starts from a deal, not a position. Give it a seed.")
+
+    def to_move(self) -> Sequence[int]:
+        """The seats that are waited for, while the game is on."""
+        return (self.current,)
+
+    def moves(self, seat: int) -> Sequence[Any]:
+        """What a seat that is waited for may do."""
+        raise NotImplementedError
+
+    def forbids(self, seat: int, move: Any) -> str | None:
+        """A reason to take one of the `moves` away, or None to leave it."""
+        return None
+
+    def play(self, seat: int, move: Any) -> None:
+        """Make a legal move."""
+        raise NotImplementedError
+
+    def is_secret(self, seat: int, move: Any) -> bool:
+        """Whether only its player may know which move this is."""
+        return False
+
+    def end_turn(self) -> None:
+        self.turns += 1
+        self.current = self.next_seat()
+
+    def next_seat(self) -> int:
+        return (self.current + 1) % self.players
+
+    def standings(self) -> list[int]:
+        """How well each seat is doing. Higher is better."""
+        return list(self.scores)
+
+    def standing_text(self, standing: int) -> str:
+        return points(standing)
+
+    def keeps_score(self) -> bool:
+        """If not, a game's scores are 1 for a winner and 0 for the others."""
+        return any(self.scores)
+
+    def finish(self, winners: Iterable[int] | None = None) -> None:
+        """End the game. Unless winners are given, they are those with the best standing."""
+        self.winners = tuple(leaders(self.standings()) if winners is None else winners)
+        self.outcome = {0: "blocked", 1: "won"}.get(len(self.winners), "tied")
+        self.ending = {0: "Nobody wins.", 1: "{seats} wins."}.get(
+            len(self.winners), "{seats} share the win."
+        )
+
+    # For a game with a notation, moves out of turn, or cards outside its piles.
+
+    def parse(self, text: str) -> Any:
+        """The move that `text` spells, legal or not, or raise an IllegalMove."""
+        return Move(text)
+
+    def why_not(self, seat: int, move: Any, names: Names) -> IllegalMove | None:
+        """Why this is not one of the game's usual `moves`, or None if it is."""
+        if move in (legal := self.moves(seat)):
+            return None
+        some = [*legal[:MOVES_NAMED], *["others"] * bool(legal[MOVES_NAMED:])]
+        return IllegalMove(f"{quoted(str(move))} is not a move now. You can: {listed(some, 'or')}.")
+
+    def last_resort(self, seat: int) -> Sequence[Any]:
+        """What a seat does when variants have taken all of its moves away."""
+        return ()
+
+    def interruptions(self, seat: int) -> Sequence[Any]:
+        """What a seat that is not waited for may do."""
+        return ()
+
+    def interrupts(self, move: Any) -> bool:
+        """Whether this kind of move may come from a seat that is not waited for."""
+        return False
+
+    def laid_out(self) -> Iterable[Any]:
+        """The cards that are in no pile."""
+        return ()
+
+    def redeal(self, rng: Random) -> None:
+        """Put a card that could be there in the place of each None in the piles."""
+        fill_gaps(list(self.piles().values()), self.cards(), self.census(), rng)
+
+    # What they can call.
+
+    def shuffled(self, cards: Iterable[Card], occasion: str = "") -> list[Card]:
+        """A new pile. A named `occasion` gives the same shuffle however play went before it."""
+        self.shuffles += 1
+        return self.chance.shuffled(cards, occasion or f"shuffle {self.shuffles}")[::-1]
+
+    def transfer(self, card: Any, source: list[Any], target: list[Any]) -> None:
+        """Move one card to the top of another pile."""
+        source.remove(card)
+        target.append(card)
+        if self.listening:
+            self._tell_of((card,), source, target)
+
+    def deal(self, source: list[Card], target: list[Card], count: int = 1) -> list[Card]:
+        """Move cards from the top of one pile to another, while there are any. Returns them."""
+        cards = source[: -count - 1 : -1]
+        del source[len(source) - len(cards) :]
+        target += cards
+        if self.listening and cards:
+            self._tell_of(tuple(cards), source, target)
+        return cards
+
+    def exchange(self, one: int, other: int) -> None:
+        """Two seats trade all of their piles."""
+        for name, pile in self.plan.piles.items():
+            if pile.each_seat:
+                piles = getattr(self, name)
+                piles[one], piles[other] = piles[other], piles[one]
+
+    def score(self, seat: int, points: int) -> None:
+        self.scores = (*self.scores[:seat], self.scores[seat] + points, *self.scores[seat + 1 :])
+
+    def say(self, sentence: str, /, **values: Any) -> None:
+        """Tell everybody, in the log: `say("{seat} shows {card}.", seat=0, card=7)`."""
+        if self.listening:
+            self.events.append(Said(sentence, values))
+
+    def tell(self, kind: type[Event], *fields: Any) -> None:
+        """Record an event, if anybody is listening for its kind."""
+        if self.listening or kind in self.wanted:
+            self.events.append(kind(*fields))
+
+    def next_round(self) -> None:
+        """Clear the piles and all state that is not lasting, and `set_up` again."""
+        self.tell(RoundEnded)
+        self.rounds_played += 1
+        self._clear([name for name, one in self.plan.state.items() if not one.lasting])
+        self.set_up()
+
+    def end_by(self, rule: Rule, outcome: str, winners: Sequence[int], sentence: str) -> None:
+        """Finish by one of the game's own rules. Its words hold unless a variant has stepped in."""
+        self.finish(winners)
+        if self.outcome and self.winners == tuple(winners):
+            self.outcome = outcome
+            self.ending = self.ending if self.replacing(rule) else sentence
+
+    def round_from(self, first: int) -> tuple[int, ...]:
+        """Every seat, clockwise from this one."""
+        return tuple((first + step) % self.players for step in self.seats)
+
+    # What follows from the declarations.
+
+    def piles(self) -> dict[Place, list[Any]]:
+        return {
+            (name, seat): pile
+            for name, one in self.plan.piles.items()
+            for held in [getattr(self, name)]
+            for seat, pile in (enumerate(held) if one.each_seat else [(None, held)])
+        }
+
+    def hand_of(self, seat: int) -> list[Any]:
+        """The seat's pile of `hands`, if there are any."""
+        return self.piles().get(("hands", seat), [])
+
+    def census(self) -> list[Any]:
+        """Every card, wherever it is. No move may change how many there are of each."""
+        return [card for pile in (*self.piles().values(), self.laid_out()) for card in pile]
+
+    def view(self, seat: int | None) -> Any:
+        view = object.__new__(self.view_type)
+        view.__dict__ = seen = seen_by(seat, self.plan, self)
+        seen["to_move"] = () if self.outcome else tuple(self.to_move())
+        if self.reads_state:
+            # Bots and boards ask the rules questions, which a variant answers from the state.
+            known = {name: seen[name] for name in state_names(type(self)) & seen.keys()}
+            view.rules = frozen(game_class(self), known | {"seats": self.seats} | dict(self.rules))
+        return view
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        for name in self.__slots__:  # type: ignore[attr-defined]
+            setattr(twin, name, getattr(self, name))
+        for name, one in self.plan.piles.items():
+            held = getattr(self, name)
+            setattr(twin, name, [pile[:] for pile in held] if one.each_seat else held[:])
+        for name in self.plan.mutable:
+            setattr(twin, name, copied(getattr(self, name)))
+        twin.events = []
+        return twin
+
+    def take_on(self, view: View[Any]) -> None:
+        """Become the game that `view` shows, with None for each hidden card."""
+        for name, value in with_gaps(view, self.plan).items():
+            setattr(self, name, value)
+
+    def _clear(self, names: Iterable[str]) -> None:
+        defaults, mutable = self.plan.defaults, self.plan.mutable
+        for name in names:
+            setattr(self, name, copied(defaults[name]) if name in mutable else defaults[name])
+        for name, one in self.plan.piles.items():
+            setattr(self, name, [[] for _ in self.seats] if one.each_seat else [])
+
+    def _tell_of(self, cards: tuple[Any, ...], source: list[Any], target: list[Any]) -> None:
+        places = {id(pile): place for place, pile in self.piles().items()}
+        if id(source) not in places or id(target) not in places:
+            raise CardkitError("Cards move between piles. Declare each with cardkit.Pile().")
+        ends = places[id(source)], places[id(target)]
+        piles = [(self.plan.piles[name], seat) for name, seat in ends]
+        owners = tuple(seat for pile, seat in piles if pile.seen_by is OWNER and seat is not None)
+        face_up = any(pile.seen_by is EVERYBODY for pile, _ in piles)
+        counted = all(pile.counted for pile, _ in piles)
+        self.tell(Transferred, cards, *ends, None if face_up else owners, counted)
+
+    def begin(self, rules: Rules, players: int, chance: Chance) -> None:
+        """Take the options, with every pile empty."""
+        self.plan = plan = declared(game_class(self))
+        for name in plan.copied_options:
+            setattr(self, name, getattr(rules, name))
+        self.rules, self.players, self.seats, self.chance = rules, players, range(players), chance
+        self.events, self.listening, self.wanted = [], False, ()
+        self._clear(plan.state)
+        self.scores = (0,) * players
+
+
+@per_class
+def _with_slots(cls: type[Engine]) -> type[Engine]:
+    """Slots make a playtest much quicker, and leave only undeclared state in `vars(engine)`."""
+    plan = declared(cls)
+    slots = (*MACHINERY, *plan.copied_options, *plan.state, *plan.piles)
+    return type(cls.__name__, (cls,), {"__slots__": slots, "_game_class": cls})
+
+
+def new_engine(rules: Rules, players: int, chance: Chance | None = None) -> Engine:
+    """An engine under these rules, before its deal."""
+    engine = object.__new__(_with_slots(game_class(rules)))
+    engine.begin(rules, players, chance or Chance(0))
+    return engine
+
+
+def objection(rules: Rules, players: int) -> str:
+    """Why these rules cannot be dealt to so many players. Empty if they can."""
+    try:
+        new_engine(rules, players).check(players)
+    except CardkitError as error:
+        return str(error)
+    return ""
+
+
+def imagine(view: View[Any], rng: Random, hands: Mapping[int, Sequence[Any]] = {}) -> Engine:
+    """A game that fits `view` and these known `hands`, with all other cards dealt by `rng`."""
+    engine = new_engine(view.rules, view.players, Chance(rng.getrandbits(32)))
+    engine.take_on(view)
+    for seat, hand in hands.items():
+        engine.hand_of(seat)[:] = hand
+    engine.redeal(rng)
+    return engine
+
+
+def leaders(scores: Sequence[int]) -> list[int]:
+    return [seat for seat, score in enumerate(scores) if score == max(scores)]

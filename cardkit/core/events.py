@@ -1,0 +1,99 @@
+"""What an engine says has happened. The log, bots and metrics read these."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
+
+from cardkit.core.words import fill, listed
+
+Names = Sequence[str]
+Place = tuple[str, int | None]  # a pile's name, and the seat that it belongs to
+Seats = tuple[int, ...] | None  # None is everybody
+
+
+@dataclass_transform()
+class Event:
+    """A subclass lists its fields as a dataclass does. `text` is its sentence in the log."""
+
+    text: ClassVar[str] = ""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(cls)
+
+    def seen_by(self, seat: int | None) -> Self | None:
+        """As much of it as this seat may know. With no seat, as much as everybody may."""
+        return self
+
+    def sentence(self, names: Names) -> str:
+        return _named(self.text, vars(self), names)
+
+
+def _named(text: str, values: Mapping[str, Any], names: Names) -> str:
+    """A value whose key starts with "seat" is shown as that player's name, or those players'."""
+    seats = {
+        key: names[value] if isinstance(value, int) else listed(names[seat] for seat in value)
+        for key, value in values.items()
+        if key.startswith("seat")
+    }
+    return fill(text, {**values, **seats})
+
+
+class Began(Event):
+    """A bot hears this first, and again whenever the game is wound back and told anew."""
+
+    seat: int
+
+
+class Moved(Event):
+    """A seat made a move. The others get None for one that is secret."""
+
+    seat: int
+    move: Any
+    secret: bool
+
+    def seen_by(self, seat: int | None) -> Self:
+        return replace(self, move=None) if self.secret and seat != self.seat else self
+
+
+class Transferred(Event):
+    """Cards went from one pile to another. A seat that sees neither gets None for each card."""
+
+    cards: tuple[Any, ...]
+    source: Place
+    target: Place
+    shown_to: Seats
+    counted: bool  # whether the others may know that it happened
+
+    def seen_by(self, seat: int | None) -> Self | None:
+        if self.shown_to is None or seat in self.shown_to:
+            return self
+        return replace(self, cards=(None,) * len(self.cards)) if self.counted else None
+
+
+class Said(Event):
+    """A sentence for the log, which no logic reads."""
+
+    template: str
+    values: Mapping[str, Any]
+
+    def sentence(self, names: Names) -> str:
+        return _named(self.template, self.values, names)
+
+
+class RoundEnded(Event):
+    """The table was cleared for another deal."""
+
+
+E = TypeVar("E", bound=Event)
+
+
+def of_kind(kind: type[E], events: Iterable[Event]) -> list[E]:
+    return [event for event in events if type(event) is kind]
+
+
+def narrated(events: Sequence[Event], names: Names) -> str:
+    """What everybody may read of one move."""
+    public = [seen for event in events if (seen := event.seen_by(None))]
+    moved = of_kind(Moved, public)[0]
+    unsaid = f"{names[moved.seat]}{' has moved' if moved.secret else f': {moved.move}'}."
+    return " ".join(filter(None, (event.sentence(names) for event in public))) or unsaid

@@ -1,0 +1,43 @@
+"""What happens in Ultimate Awesome, and its sentences."""
+
+from typing import NamedTuple
+
+from cardkit.core.events import Event, Names
+from cardkit.games.awesome.deck import Card
+
+Cards = tuple[Card, ...]
+
+
+class Round(NamedTuple):
+    """A judged Awesome card. It has no winner if nobody answered, or if the Judges split."""
+
+    game: int
+    awesome: Card
+    ideas: Cards  # as they were shown
+    idea: Card | None
+    winner: int | None
+    tie_break: bool
+
+
+class Story(NamedTuple):
+    game: int
+    teller: int
+    pairs: tuple[Round, ...]
+    text: str  # empty if it was told aloud
+    accepted: bool | None = None  # None until the vote is in, and in a tournament
+
+
+class Judged(Event):
+    round: Round
+    points: int
+
+    def sentence(self, names: Names) -> str:
+        idea, winner = self.round.idea, self.round.winner
+        if idea and winner is not None:
+            points = "a point" if self.points == 1 else f"{self.points} points"
+            return f"“{idea.text}” wins {points} for {names[winner]}."
+        return no_winner(self.round)
+
+
+def no_winner(judged: Round) -> str:
+    return "The Judges disagree." if judged.ideas else "Nobody answered, so nobody scores."

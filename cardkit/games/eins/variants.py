@@ -1,0 +1,52 @@
+"""House rules for Eins, each made as a user would make one."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from cardkit.games.eins.engine import EinsRules
+
+
+class DrawTwo(EinsRules):
+    """After a 9, the next player draws two cards and misses their turn. A zero that names 9 does
+    not count."""
+
+    nines = 0
+
+    def play_card(self, seat: int, move: Any) -> None:
+        self.nines += move.card.number == 9
+        super().play_card(seat, move)
+
+    def end_turn(self) -> None:
+        victim = (self.current + self.direction) % self.players
+        super().end_turn()
+        if self.nines:
+            self.draw_cards(victim, 2 * self.nines)
+            self.say("{seat} misses a turn.", seat=victim)
+            self.current, self.nines = (victim + self.direction) % self.players, 0
+
+
+class Stacking(EinsRules):
+    """Play a card from your hand. Unless it is a zero, you may then play more cards of its number,
+    or pass. Signs are compared card by card."""
+
+    replaces = ("play from your own hand",)
+    stacking = False
+
+    def moves(self, seat: int) -> Sequence[Any]:
+        if not self.stacking:
+            return super().moves(seat)
+        alike = [card for card in self.hands[seat] if card.number == self.top.number]
+        return [*(f"play {card}" for card in alike), "pass"]
+
+    def after_card(self, seat: int, move: Any) -> None:
+        number = move.card.number
+        self.stacking = number > 0 and any(card.number == number for card in self.hands[seat])
+        if not self.stacking:
+            super().after_card(seat, move)
+
+    def end_turn(self) -> None:
+        self.stacking = False
+        super().end_turn()
+
+
+VARIANTS = (DrawTwo, Stacking)
