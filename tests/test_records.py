@@ -25,6 +25,7 @@ def test_saved_samples_open_whole(path):
     for part in ("names", "seed", "shuffles", "moves", "branches", "ratings"):
         assert again[part] == saved[part]
     assert saved["options"].items() <= again["options"].items()
+    assert saved["version"] == 1 or again["result"] == saved["result"]
 
 
 def test_every_game_has_a_sample():

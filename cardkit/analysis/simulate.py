@@ -7,6 +7,7 @@ from array import array
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy, deepcopy
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from math import nan
 from pathlib import Path
 from traceback import extract_tb
@@ -46,6 +47,10 @@ class Trial:
     def players(self) -> int:
         return len(self.bots)
 
+    @cached_property
+    def all_ours(self) -> bool:
+        return all(map(is_built_in, self.bots))
+
     def columns(self) -> list[str]:
         engine = new_engine(self.rules, self.players)
         engine.set_up()
@@ -66,9 +71,9 @@ class Trial:
 
 def play(trial: Trial, box: Box, seed: int, made: Made | None = None) -> tuple[Engine, Trace]:
     """A game's last state, with the events that it is measured by. `made` collects the moves."""
-    bots = [bot if is_built_in(bot) else _fresh(bot) for bot in trial.bots]
+    bots = trial.bots if trial.all_ours else [_fresh(bot) for bot in trial.bots]
     engine, trace = new_engine(trial.rules, len(bots), Chance(seed)), Trace()
-    hearing = listeners(bots)
+    hearing = {} if trial.all_ours else listeners(bots)
     engine.wanted, engine.listening = box.measured, bool(hearing)
 
     def step(seat: int, move: Any) -> Engine:

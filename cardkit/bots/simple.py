@@ -45,11 +45,14 @@ class Greedy(Bot[V, M]):
     def look_ahead(self, view: Any, moves: Sequence[M], rng: Random) -> M:
         """Imagine the hidden cards once. The first move that then leaves this seat furthest on."""
         world, seat = imagine(view, rng), view.seat
+        before = lead(world, seat)
 
-        def worth(move: M) -> tuple[int, int]:
+        def worth(move: M) -> tuple[int, int, bool]:
             after = world.copy()
             after.play(seat, move)
-            return (1 if seat in after.winners else -1) if after.outcome else 0, lead(after, seat)
+            result = (1 if seat in after.winners else -1) if after.outcome else 0
+            # Of equal gains, one that costs no turn is better.
+            return result, (now := lead(after, seat)), now > before and after.turns == world.turns
 
         return max(moves, key=worth)
 

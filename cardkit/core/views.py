@@ -39,7 +39,8 @@ def copied(value: Any) -> Any:
 
 def seen_by(seat: int | None, plan: Declared, engine: Any) -> dict[str, Any]:
     """Built up from what may be seen, and sharing nothing that can change."""
-    seen = dict(zip(plan.public_names, plan.get_public(engine)), seat=seat, hand=())  # noqa: B905
+    seen = dict(zip(plan.public_names, plan.get_public(engine)))  # noqa: B905
+    seen["seat"], seen["hand"] = seat, ()
     for name in plan.movers:
         seen[name] = getattr(engine, name) if seat == engine.current else plan.defaults[name]
     for name in plan.mutable:

@@ -114,6 +114,8 @@ class AbsoluteOptions(DeckRules):
 
     def points_of(self, sets: Sequence[Cards]) -> int:
         """What these sets add to a round, with their bonuses and penalties."""
+        if not (self.variants or self.long_set_bonus or self.same_suit_bonus):
+            return sum(map(self.set_score, sets))
         return sum([line[1] for line in self.score_lines(sets, (), False)])
 
     def laid(self, sets: Sequence[Cards]) -> int:

@@ -95,6 +95,9 @@ class Picks:
         """Each pick, the empty one too, that makes `start` a set of at least `size` cards."""
         found: list[Cards] = []
         needed, held = self.rules.target - total(start), zeros_in(start)
+        if not (held or self.wilds[1:]):
+            fewest = size - len(start)
+            return [cards for cards in self.by_sum.get(needed, ()) if len(cards) >= fewest]
         for wild in self.wilds:
             if len(held) + len(wild) > self.rules.zeros_per_set:
                 break

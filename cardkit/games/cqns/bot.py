@@ -61,12 +61,18 @@ def _worth_calling(view: CqnsView, move: Move) -> bool:
 def _ranked(view: CqnsView, places: list[Move], rng: Random) -> list[Move]:
     """Best first: most cards this turn, then the number with the fewest partners."""
     rules, table = view.rules, view.table.honest()
-    partners = {n: sum(rules.fits(n, other) for other in rules.cards()) for n in set(view.hand)}
+    deck = rules.cards()
+    partners = {n: len([m for m in deck if rules.fits(n, m)]) for n in set(view.hand)}
+    # Where no second card could follow, there is nothing to look for.
+    cells = {move.cell for move in places}
+    roomy = {
+        cell for cell in cells if view.sequence or rules.turn == "any" or table.strength(cell) > 1
+    }
     # Among equals it stays near the centre, as people do, which keeps the table on a phone.
     return sorted(
         places,
         key=lambda move: (
-            -_more_cards(view, table, move),
+            -_more_cards(view, table, move) if move.cell in roomy else 0,
             partners[move.number],
             max(map(abs, move.cell)) - 2 * rng.random(),
         ),

@@ -172,7 +172,9 @@ class CqnsRules(Engine):
         moves = []
         for number in numbers:
             place = places_for(number)
-            moves += [place[cell] for cell, fits in spaces.items() if number in fits]
+            for cell, fits in spaces.items():
+                if number in fits:
+                    moves.append(place[cell])
         return moves
 
     @book.MUST_PLACE
@@ -226,7 +228,8 @@ class CqnsRules(Engine):
     @book.HAND
     def fill_hand(self, seat: int) -> None:
         hand = self.hands[seat]
-        if self.deal(self.decks[seat], hand, max(0, self.hand_size - len(hand))):
+        if len(hand) < self.hand_size and self.decks[seat]:
+            self.deal(self.decks[seat], hand, self.hand_size - len(hand))
             self.passes = 0
 
     @book.EQUAL_TURNS
@@ -237,8 +240,8 @@ class CqnsRules(Engine):
         self.last_sequence = self.sequence or self.last_sequence
         self.sequence, self.strength, self.anchored = (), 0, frozenset()
         super().end_turn()
-        seats = [seat] if not self.equal_turns else self.seats if self.current <= seat else ()
-        if finished := [other for other in seats if self.has_finished(other)]:
+        seats = (seat,) if not self.equal_turns else self.seats if self.current <= seat else ()
+        if finished := [*filter(self.has_finished, seats)]:
             self._claim(finished)
         elif self.passes == self.players and self.blocked == "draw":
             blocked = "Everybody passed, so the game is blocked and nobody wins."
@@ -297,7 +300,7 @@ class CqnsRules(Engine):
             self.table.cards[cell] = card._replace(owner=owners.get(card.owner, card.owner))
 
     def cards_ahead(self) -> list[int]:
-        return [-len(hand) - len(deck) for hand, deck in zip(self.hands, self.decks, strict=True)]
+        return [-len(self.hands[seat]) - len(self.decks[seat]) for seat in self.seats]
 
     def standings(self) -> list[int]:
         return self.cards_ahead()

@@ -6,7 +6,7 @@ from random import Random
 from cardkit.bots.simple import Greedy
 from cardkit.core.words import counted
 from cardkit.games.eins.engine import EinsView
-from cardkit.games.eins.moves import Move
+from cardkit.games.eins.moves import Answers, Move
 
 
 class GreedyEins(Greedy[EinsView, Move]):
@@ -47,10 +47,9 @@ def _worth(view: EinsView, move: Move) -> float:
 
 
 def _followers(view: EinsView, move: Move) -> int:
-    rest, top = list(view.hand), move.counts_as()
-    assert move.card
-    rest.remove(move.card)
-    return sum(1 for card in rest if not card.number or view.rules.matches(card, top))
+    rules, top = view.rules, move.counts_as()
+    goes_on = Answers(rules)[top] if rules.reads_state else rules.answers[top]
+    return len([card for card in view.hand if card in goes_on]) - (move.card in goes_on)
 
 
 def _goes_again(view: EinsView, move: Move) -> bool:
@@ -59,7 +58,7 @@ def _goes_again(view: EinsView, move: Move) -> bool:
 
 def _dodges_leader(view: EinsView, move: Move) -> int:
     """1 if the move takes the turn from a player who is nearly out, -1 if it hands it to one."""
-    if not view.rules.reverses(move.counts_as(), view.top):
+    if min(view.hand_sizes) > 2 or not view.rules.reverses(move.counts_as(), view.top):
         return 0
     ahead, behind = (
         view.hand_sizes[(view.to_move[0] + step) % view.players]

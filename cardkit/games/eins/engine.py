@@ -68,7 +68,9 @@ class EinsRules(DeckRules):
     def set_up(self) -> None:
         pile = self.shuffled(self.cards(), "deal" + self._hand_name())[::-1]
         # Turning up first and dealing in rounds keeps a deal alike under another hand size.
-        turned = 1 + next(index for index, card in enumerate(pile) if card.number)
+        turned = 1
+        while not pile[turned - 1].number:
+            turned += 1
         dealt = turned + self.players * self.hand_size
         self.discards, self.top = pile[:turned], pile[turned - 1]
         self.hands = [pile[turned + seat : dealt : self.players] for seat in self.seats]
@@ -106,7 +108,8 @@ class EinsRules(DeckRules):
         return list(dict.fromkeys(moves)) if self.zeros > 2 else moves
 
     def play(self, seat: int, move: Any) -> None:
-        kept, self.deciding, self.drawn = self.deciding, False, None
+        if kept := self.deciding:
+            self.deciding, self.drawn = False, None
         if move.verb == "play":
             self.play_card(seat, move)
         elif move.verb == "draw":
@@ -120,7 +123,8 @@ class EinsRules(DeckRules):
         card, hand, before = move.card, self.hands[seat], self.top
         self.transfer(card, hand, self.discards)
         self.top, self.empty_draws = card if card.number else move.counts_as(), 0
-        self.tell(Played, seat, move)
+        if self.listening:
+            self.tell(Played, seat, move)
         if self.is_out(seat):
             self.say("That was their last card!" * (not hand))
             self.end_hand(seat)
@@ -128,7 +132,7 @@ class EinsRules(DeckRules):
         if self.reverses(self.top, before):
             self.turn_around()
         self.after_card(seat, move)
-        if len(hand) == 1:
+        if self.listening and len(hand) == 1:
             self.say("{seat} has one card left!", seat=seat)
 
     def after_card(self, seat: int, move: Any) -> None:
