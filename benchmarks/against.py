@@ -35,10 +35,7 @@ def speeds(folder):
 
 
 if __name__ == "__main__":
-    runs = [
-        (speeds(Path(__file__).parents[1]), speeds(sys.argv[1]))
-        for _ in range(5)
-    ]
+    runs = [(speeds(Path(__file__).parents[1]), speeds(sys.argv[1])) for _ in range(5)]
     ours, theirs = ([*map(max, *side)] for side in zip(*runs, strict=True))
     found = zip(GAMES, ours, theirs, strict=True)
     print(json.dumps({" ".join(k): [round(a), round(b), round(a / b, 2)] for k, a, b in found}))

@@ -205,7 +205,7 @@ def other_values(option):
         return [option.default - 1 if option.default > option.low else option.default + 1]
     if isinstance(option.default, tuple):
         return [option.default[1:]]
-    return [option.default.model_copy(update={"ideas": option.default.ideas[1:]})]
+    return [type(option.default)(awesome=option.default.awesome, ideas=option.default.ideas[1:])]
 
 
 @pytest.mark.parametrize(

@@ -135,7 +135,7 @@ def test_refill_gives_a_new_idea_to_those_who_answered():
     game = cardkit.new_game("awesome", 4, seed=1, variants=["refill"])
     while game.view().step != "submit":
         game.play(game.legal_moves()[0])
-    game.play("sit out")
+    assert "Nobody sits out in this game" in game.why_not("sit out")
     while not game.view().rounds:
         game.play(game.legal_moves()[0])
     assert [len(game.view(seat).hand) for seat in range(4)] == [6, 6, 6, 6]

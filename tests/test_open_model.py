@@ -97,6 +97,11 @@ def test_a_game_of_ones_own_with_secret_moves_at_once(own_games):
         ({"hand_size": 5, "is_out": lambda *_: False}, "sets the option hand_size"),
         ({"seed": cardkit.option(1), "is_out": lambda *_: False}, "cannot be called 'seed'"),
         ({"moves": lambda self, seat: None}, "Is a return missing"),
+        ({"_n": 0, "play": lambda self, *_: setattr(self, "_n", 1)}, "self._n is not declared"),
+        ({"score": 0, "is_out": lambda *_: False}, "hides the method score"),
+        ({"next_seat": lambda self: None}, "must give a seat from 0 to 1"),
+        ({"next_seat": lambda self: self.current + 1}, "must give a seat from 0 to 1"),
+        ({"moves": lambda self, seat: ["rest"]}, "Override play"),
     ],
 )
 def test_a_slip_names_its_cure(body, cause):
@@ -106,7 +111,87 @@ def test_a_slip_names_its_cure(body, cause):
         )
 
 
+def test_a_misspelt_hook_is_warned_of():
+    body = {"matchs": lambda *_: True, "is_out": lambda *_: False}
+    with pytest.warns(UserWarning, match="Nothing calls Mine.matchs. Is it matches"):
+        cardkit.new_game("eins", variants=[type("Mine", (cardkit.EinsRules,), body)])
+
+
+def test_a_turns_secret_never_reaches_the_next_seat():
+    class Peek(cardkit.EinsRules):
+        peeked = cardkit.State(None, seen_by=cardkit.OWNER)
+
+        def after_card(self, seat, move):
+            self.peeked = self.stock[-1]
+            super().after_card(seat, move)
+
+    game = played(cardkit.new_game("eins", position=EINS, variants=[Peek]), "play +2C")
+    assert [game.view(seat).peeked for seat in range(3)] == [None] * 3
+
+
+def test_the_best_standing_wins_absolute():
+    class Golf(cardkit.AbsoluteRules):
+        def standings(self):
+            return [-total for total in super().standings()]
+
+    game = cardkit.play_out(cardkit.new_game("absolute", 3, seed=1, rounds=1, variants=[Golf]))
+    assert [game.scores[seat] for seat in game.winners] == [min(game.scores)]
+    assert "highest total" not in str(game.rules.in_force()) + game.ending()
+
+
+def test_the_general_hooks_of_ultimate_awesome_work_or_say_why_not():
+    class Sprint(cardkit.AwesomeRules):
+        def forbids(self, seat, move):
+            return move.verb == "switch"
+
+        def end_turn(self):
+            super().end_turn()
+            if 2 in self.scores:
+                self.finish(self.scores.index(2))
+
+    game = cardkit.play_out(cardkit.new_game("awesome", seed=1, variants=[Sprint]))
+    assert [game.scores[seat] for seat in game.winners] == [2] == [max(game.scores)]
+    backwards = type("Backwards", (cardkit.AwesomeRules,), {"next_seat": lambda self: 0})
+    with pytest.raises(cardkit.CardkitError, match="override next_judge"):
+        cardkit.new_game("awesome", variants=[backwards])
+
+
+def test_built_in_rules_go_by_other_variants_hooks():
+    class Sixes(cardkit.CqnsRules):
+        def cards(self):
+            return [*super().cards(), 6]
+
+    rules = cardkit.new_game("cqns", wrap=True, variants=[Sixes]).rules
+    assert rules.fits(6, 1) and not rules.fits(5, 1) and "6 and 1 fit" in str(rules.in_force())
+
+    class Backwards(cardkit.EinsRules):
+        def next_seat(self):
+            return (self.current - 1) % self.players
+
+    position = EINS | {"top": "+8H", "stock": ["+1C", "+3C"]}
+    game = cardkit.new_game("eins", position=position, variants=["draw_two", Backwards])
+    assert played(game, "play +9H").view().hand_sizes == (3, 1, 3) and game.current_player == 1
+
+
 class TestWords:
+    def test_an_added_move_leaves_the_usual_refusals(self):
+        games = [cardkit.new_game("eins", position=EINS, variants=v) for v in ([], [own.Mulligan])]
+        for move in ("play +9H", "play +9C", "draw"):
+            assert games[1].why_not(move) == games[0].why_not(move) is not None
+
+    def test_exchanged_hands(self):
+        class Sevens(cardkit.EinsRules):
+            def after_card(self, seat, move):
+                self.exchange(seat, self.next_seat())
+                super().after_card(seat, move)
+
+        position = {"hands": [["+7S", "+3H"], ["-2H", "+1C"]], "top": "+7D"}
+        game = cardkit.new_game("eins", position=position, variants=[Sevens])
+        assert cardkit.hint(game).reason.endswith("That is by the usual rules.")
+        assert played(game, "play +7S").log == ["Player 1 played +7S."]
+        moved = [e for e in game.engine.events if isinstance(e, cardkit.Transferred)]
+        assert [str(e.seen_by(None).cards) for e in moved[1:]] == ["(None,)", "(None, None)"]
+
     @pytest.mark.parametrize(
         ("name", "method"),
         sorted(
@@ -193,7 +278,7 @@ class TestWords:
             cardkit.new_game("cqns", position=position, variants=[own.LastOutWins]),
             "place 1 at 1,0",
         )
-        assert game.ending() == "Player 2 wins."
+        assert game.ending() == "Player 2 wins." and "You win" not in str(game.rules.in_force())
 
 
 class TestRecords:

@@ -8,10 +8,10 @@ from typing import Any
 
 from cardkit.bots.simple import Greedy, RandomBot
 from cardkit.core.bot import Bot
-from cardkit.core.engine import Engine, Move
+from cardkit.core.engine import Engine
 from cardkit.core.errors import CardkitError
 from cardkit.core.events import Began, Event
-from cardkit.core.referee import checked_move, legal_moves
+from cardkit.core.referee import checked_move, is_open, legal_moves
 from cardkit.core.stopping import Stopped, current_stop
 
 # Where a bot finds its own move, the legal ones are counted at one decision in so many.
@@ -48,7 +48,7 @@ def play_on(
 
     The moves are made on `engine`, unless `step` makes them and gives the engine to go on with.
     """
-    plain = not (engine.varies_moves or engine.move_type is Move)
+    plain = not is_open(engine)
     at_random = [bot if plain and isinstance(bot, RandomBot) else None for bot in bots]
     in_turn = type(engine).to_move is Engine.to_move
     random, stop, counts = rng.random, current_stop.get(), trace.counts if trace else []

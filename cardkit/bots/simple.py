@@ -74,7 +74,8 @@ class Greedy(Bot[V, M]):
 
     def reason(self, view: Any, move: M) -> str:
         if isinstance(move, view.rules.move_type):
-            return self.explain(view, move)
+            usual = " That is by the usual rules." if view.rules.varies_steps() else ""
+            return self.explain(view, move) + usual
         return Greedy.explain(self, view, move)
 
 

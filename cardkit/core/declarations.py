@@ -22,7 +22,7 @@ MACHINERY = ("rules", "players", "seats", "chance", "plan", "events", "listening
 
 class Audience(Enum):
     EVERYBODY = "everybody"
-    OWNER = "owner"  # of a seat's pile. Of other state, the seat whose turn it is
+    OWNER = "owner"  # of a seat's pile. Of other state, the seat whose turn it is, for that turn
     NOBODY = "nobody"
 
 
@@ -101,6 +101,8 @@ def State(
 
     `lasting` state outlives its round. `mutable` state is changed in place, and has a `copy()`.
     """
+    if seen_by is OWNER and (mutable or isinstance(default, list | dict | set)):
+        raise CardkitError("A turn's secret is a value such as a tuple. For cards, use a Pile.")
     return StateSpec(default, seen_by, lasting, mutable)  # type: ignore[return-value]
 
 

@@ -102,6 +102,8 @@ class Engine(Rules):
     def end_turn(self) -> None:
         self.turns += 1
         self.current = self.next_seat()
+        for name in self.plan.movers:  # The next seat may not see this one's secrets.
+            setattr(self, name, self.plan.defaults[name])
 
     def next_seat(self) -> int:
         return (self.current + 1) % self.players
@@ -117,8 +119,9 @@ class Engine(Rules):
         """If not, a game's scores are 1 for a winner and 0 for the others."""
         return any(self.scores)
 
-    def finish(self, winners: Iterable[int] | None = None) -> None:
+    def finish(self, winners: Iterable[int] | int | None = None) -> None:
         """End the game. Unless winners are given, they are those with the best standing."""
+        winners = [winners] if isinstance(winners, int) else winners
         self.winners = tuple(leaders(self.standings()) if winners is None else winners)
         self.outcome = {0: "blocked", 1: "won"}.get(len(self.winners), "tied")
         self.ending = {0: "Nobody wins.", 1: "{seats} wins."}.get(
@@ -185,8 +188,11 @@ class Engine(Rules):
         """Two seats trade all of their piles."""
         for name, pile in self.plan.piles.items():
             if pile.each_seat:
-                piles = getattr(self, name)
-                piles[one], piles[other] = piles[other], piles[one]
+                ours, theirs = getattr(self, name)[one], getattr(self, name)[other]
+                ours[:], theirs[:] = theirs[:], ours[:]
+                for source, target in ((ours, theirs), (theirs, ours)):
+                    if self.listening and target:
+                        self._tell_of(tuple(target), source, target)
 
     def score(self, seat: int, points: int) -> None:
         self.scores = (*self.scores[:seat], self.scores[seat] + points, *self.scores[seat + 1 :])

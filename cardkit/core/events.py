@@ -29,11 +29,11 @@ class Event:
 
 
 def _named(text: str, values: Mapping[str, Any], names: Names) -> str:
-    """A value whose key starts with "seat" is shown as that player's name, or those players'."""
+    """The values `seat` and `seats` are shown as that player's name, and those players'."""
     seats = {
         key: names[value] if isinstance(value, int) else listed(names[seat] for seat in value)
         for key, value in values.items()
-        if key.startswith("seat")
+        if key in ("seat", "seats")
     }
     return fill(text, {**values, **seats})
 

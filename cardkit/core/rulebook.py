@@ -25,13 +25,14 @@ class Rule:
         standing: Standing,
         *parts: Part,
         options: tuple[str, ...] = (),
+        methods: tuple[str, ...] = (),  # inherited ones, which cannot be decorated
         when: str = "",
         basic: bool = False,
         computed: bool = False,
     ) -> None:
         self.name, self.standing, self.parts = name, standing, parts
         self.when, self.basic, self.computed = when, basic, computed
-        self.methods: list[str] = []
+        self.methods = list(methods)
         named = [part[0] for part in parts if isinstance(part, tuple)]
         texts = " ".join(str(part) for part in parts if not callable(part))
         self.options = tuple(dict.fromkeys([*re.findall(r"{(\w+)", texts), *named, *options]))

@@ -77,6 +77,12 @@ class Rules:
         titles = listed(map(variant_title, self.overriding(method)))
         return f" ({titles})" if titles else ""
 
+    def varies_steps(self) -> bool:
+        """Whether a variant changes what a move does."""
+        names = {name for variant in self.variants for name in dir(variant) if name[0] != "_"}
+        changed = (name for name in names - {"check", "set_up"} if self.overriding(name))
+        return any(_is_step(type(self), name) for name in changed)
+
     def replacing(self, rule: Rule) -> list[Variant]:
         """The variants under which a rule's words may be false."""
         methods = [] if rule.computed else rule.methods
@@ -186,13 +192,17 @@ def state_names(cls: type) -> set[str]:
 
 
 def _replaces(variant: Variant, name: str) -> bool:
-    """Overriding a question replaces its rule. A step or list that calls super() adds to it."""
+    """Overriding a question or the ending replaces its rule. A step that calls super() adds."""
     if not _own_method(variant, name):
         return False
-    usual = next(vars(base)[name] for base in variant.__mro__[::-1] if name in vars(base))
-    returns = str(usual.__annotations__.get("return"))
-    is_step = name == "moves" or returns == "None" or returns.startswith("list")
-    return not (is_step and "super" in names_used(variant, name))
+    adds = name in ("moves", "score_lines") or (_is_step(variant, name) and name != "finish")
+    return not (adds and "super" in names_used(variant, name))
+
+
+def _is_step(cls: type, name: str) -> bool:
+    """Whether the game's own method of this name does something, and answers nothing."""
+    usual = next(vars(base)[name] for base in cls.__mro__[::-1] if name in vars(base))
+    return str(getattr(usual, "__annotations__", {}).get("return", "")) == "None"
 
 
 def variant_name(variant: type) -> str:

@@ -1,11 +1,21 @@
 """From a user's keywords to a rule set: finding the variants, and checking the user's own."""
 
+import warnings
 from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 from typing import Any
 
 from cardkit.core.declarations import Option, declared
 from cardkit.core.errors import CardkitError, unknown
-from cardkit.core.rules import Rules, Variant, checked_options, combined, frozen, variant_name
+from cardkit.core.rules import (
+    Rules,
+    Variant,
+    checked_options,
+    combined,
+    frozen,
+    names_used,
+    variant_name,
+)
 from cardkit.core.words import option_key, quoted
 
 # The keywords of new_game, playtest and the rest, and of a rule file.
@@ -72,6 +82,7 @@ def checked_variant(base: type[Rules], variant: object) -> Variant:
             f"A variant is a name or a subclass of {base.__name__}, not {quoted(variant)}."
         )
     usual = declared(base)
+    methods = [name for name in dir(base) if name[0] != "_" and callable(getattr(base, name))]
     for name, value in variant.own.items():
         if name in usual.options:
             raise CardkitError(
@@ -79,11 +90,18 @@ def checked_variant(base: type[Rules], variant: object) -> Variant:
             )
         if isinstance(value, Option) and (name in (*KEYWORDS, *usual.piles) or hasattr(base, name)):
             raise CardkitError(f"An option cannot be called {quoted(name)}. Choose another name.")
-    methods = [name for name in dir(base) if name[0] != "_" and callable(getattr(base, name))]
+        if name in methods:
+            raise CardkitError(f"{variant.__name__} hides the method {name}. Choose another name.")
     if all(_function(variant, name) is _function(base, name) for name in methods):
         own = [name for name, value in vars(variant).items() if callable(value) and name[0] != "_"]
         advice = f" {unknown('rule method', own[0], methods)}" if own else ""
         raise CardkitError(f"{variant.__name__} changes no rule.{advice}")
+    # A method that nothing calls, and whose name is nearly a hook's, is a slip of the pen.
+    for name in vars(variant).keys() - {*dir(base), *variant.own, *names_used(variant)}:
+        if near := get_close_matches(name, methods, cutoff=0.85):
+            warnings.warn(
+                f"Nothing calls {variant.__name__}.{name}. Is it {near[0]}?", stacklevel=2
+            )
     return variant
 
 

@@ -184,7 +184,7 @@ class AbsoluteRules(AbsoluteOptions):
             self.tell(StillSetless, self.current, self.round, tuple(self.hands[self.current]))
         super().end_turn()
         self.round_turns += 1
-        self.step, self.must_discard, self.drawn = "draw", False, None
+        self.step, self.must_discard = "draw", False
         if self.current in self.out:
             self.end_round("out")
         elif self.round_turns >= self.turn_limit * self.players:
@@ -228,7 +228,7 @@ class AbsoluteRules(AbsoluteOptions):
             self.say("Round {round} is dealt.", round=self.round)
         else:
             self._skip_to(self._next_playable())
-            best, total = leaders(self.scores), counted(max(self.scores), "point")
+            best, total = leaders(self.standings()), counted(max(self.scores), "point")
             outcome, wins = ("tied", "share the win") if best[1:] else ("won", "wins")
             self.end_by(book.ROUNDS, outcome, best, f"{{seats}} {wins} with {total}.")
 
@@ -239,7 +239,7 @@ class AbsoluteRules(AbsoluteOptions):
 
     def standings(self) -> list[int]:
         """The totals, with what the sets on the table would score if the round ended now."""
-        if self.outcome or self.step == "keep":
+        if self.outcome or (self.sheets and self.sheets[-1].round >= self.round):
             return list(self.scores)
         return [total + self.laid(sets) for total, sets in zip(self.scores, self.sets, strict=True)]
 

@@ -101,8 +101,9 @@ EXTRAS = Rule("bonuses", "assumed",
               ("going_out_bonus", {0: "", ...: "Add {going_out_bonus} for going out."}),
               ("hand_penalty", {0: "", ...: "Take off {hand_penalty} for each card in your hand."}))
 ROUNDS = Rule("three rounds", "published", "The highest total after {rounds:round} wins.",
-              basic=True)
-SHARED = Rule("equal totals", "assumed", "Players with the same highest total share the win.")
+              methods=("finish", "standings"), basic=True)
+SHARED = Rule("equal totals", "assumed", "Players with the same highest total share the win.",
+              methods=("finish", "standings"))
 
 RULEBOOK = {
     "Set up": [DECK, SUITS_RULE, DEAL, STARTER],

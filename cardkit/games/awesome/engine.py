@@ -152,7 +152,8 @@ class AwesomeRules(Engine):
     @book.SIT_OUT
     def may_sit_out(self, seat: int) -> bool:
         held = len(self.hands[seat])
-        return not held or (held < self.rounds_to_answer(seat) and self.short_hands == "sit_out")
+        short = self.short_hands == "sit_out" and held < self.rounds_to_answer(seat)
+        return not held or (short and self.runs_short(self.players))
 
     def moves(self, seat: int) -> Sequence[Any]:
         step = self.step
@@ -180,8 +181,11 @@ class AwesomeRules(Engine):
     def play(self, seat: int, move: Any) -> None:
         at = self.waiting.index(seat)
         self.waiting, self.just_ended = self.waiting[:at] + self.waiting[at + 1 :], ""
-        self.turns, self.current = self.turns + 1, (self.waiting or (seat,))[0]
         getattr(self, self.step)(seat, move)
+        self.end_turn()
+
+    def next_seat(self) -> int:
+        return (self.waiting or (self.current,))[0]
 
     @book.DRAFT
     def take(self, seat: int, move: Any) -> None:
@@ -369,6 +373,8 @@ class AwesomeRules(Engine):
         return {**options, "deck": OUR_DECK if given is None else deck_from(given)}
 
     def check(self, players: int) -> None:
+        if self.overriding("next_seat"):
+            raise CardkitError("Here the Judge decides who moves, so override next_judge instead.")
         if self.first_judge >= players:
             raise CardkitError(
                 f"The First Judge is Player {self.first_judge + 1}, but only {players} are playing."
@@ -388,7 +394,7 @@ class AwesomeRules(Engine):
             )
 
     def last_resort(self, seat: int) -> Sequence[Any]:
-        return {"submit": [SIT_OUT], "claim": [CONCEDE]}.get(self.step, [])
+        return {"submit": [SIT_OUT], "claim": [CONCEDE]}.get(self.step) or self.moves(seat)[:1]
 
     def parse(self, text: str) -> Move:
         return parse(text, self.deck)

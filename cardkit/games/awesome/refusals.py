@@ -37,9 +37,9 @@ def why_not(state: "AwesomeRules", move: Move, seat: int) -> IllegalMove | None:
     if move.verb == "claim" and count != book.STORY_PAIRS:
         return refuse(rule, f"Your story needs {book.STORY_PAIRS} of your pairs, not {count}.")
     if move.verb == "sit out" and not state.may_sit_out(seat):
-        held = counted(len(state.hands[seat]), "Idea")
-        left = counted(state.rounds_to_answer(seat), "round")
-        enough = f"You hold {held} for {left}" if state.short_hands == "sit_out" else ""
+        held, left = len(state.hands[seat]), state.rounds_to_answer(seat)
+        enough = f"You hold {counted(held, 'Idea')} for {counted(left, 'round')}"
+        enough *= state.short_hands == "sit_out" and held >= left
         why = f" {enough or 'Nobody sits out in this game'}, so answer."
         return refuse(book.SIT_OUT, "You cannot sit out.", why)
     return None

@@ -68,7 +68,7 @@ TIE_BREAK = Rule("tie-breaks", "assumed",
 CLAIM = Rule("tell a story with three of your pairs", "printed",
              "The leader claims the win with a story that holds three of their pairs. If they "
              "cannot, the next in points may try. If nobody can, the game is a tie.",
-             when="single_game", basic=True)
+             methods=("finish",), when="single_game", basic=True)
 VOTE = Rule("the others vote on a story", "assumed",
             "A player with under three pairs is skipped, and equal points go in seat order from "
             "the first Judge. A story fails only if most of the others reject it.",
@@ -80,7 +80,7 @@ TOURNAMENT = Rule("tournaments", "printed",
 STANDINGS = Rule("winning a tournament", "assumed",
                  "The first Judge moves on a seat each game, stories are told for fun with no "
                  "vote, and the highest total wins. Equal highest totals are a tie.",
-                 when="is_tournament", basic=True)
+                 methods=("finish",), when="is_tournament", basic=True)
 
 RULEBOOK = {
     "Set up": [DECK, DEAL, DRAFT, SWITCH, ORDER],

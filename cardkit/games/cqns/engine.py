@@ -14,7 +14,7 @@ from cardkit.core.errors import CardkitError, IllegalMove, read_position
 from cardkit.core.events import Names
 from cardkit.core.rules import names_used, state_names
 from cardkit.core.views import View, fill_gaps
-from cardkit.core.words import cards_left, quoted
+from cardkit.core.words import cards_left, listed, quoted
 from cardkit.games.cqns import events
 from cardkit.games.cqns import rules as book
 from cardkit.games.cqns.layout import CENTRE, Layout, Placed
@@ -125,9 +125,9 @@ class CqnsRules(Engine):
     def fits(self, number: int, neighbour: int) -> bool:
         """Whether `number` may be placed beside `neighbour`."""
         gap = abs(number - neighbour)
-        return gap == 1 or (
-            self.wrap and gap > 0 and {number, neighbour} == {min(self.deck), max(self.deck)}
-        )
+        if gap > 1 and self.wrap:
+            return {number, neighbour} == {min(self.cards()), max(self.cards())}
+        return gap == 1
 
     @book.TOUCH
     @book.EDGE
@@ -313,12 +313,11 @@ class CqnsRules(Engine):
         return self.turn == "sequence"
 
     def check(self, players: int) -> None:
+        fixed = ["fits", "neighbours", "on_board", *["cards"] * self.wrap]
         for variant in self.variants:
-            if used := names_used(variant, "fits", "neighbours", "on_board") & state_names(
-                type(self)
-            ):
+            if used := names_used(variant, *fixed) & state_names(type(self)):
                 raise CardkitError(
-                    f"The table is worked out once, so fits, neighbours and on_board cannot use "
+                    f"The table is worked out once, so {listed(fixed)} cannot use "
                     f"self.{used.pop()}. Use forbids(seat, move) for a rule that changes in play."
                 )
 

@@ -18,7 +18,7 @@ TOUCH = Rule("touching", "assumed",
 EDGE = Rule("the table has no edge", "assumed", "The cards may spread as far as they like.")
 FIT = Rule("a card must fit all its neighbours", "printed",
            "A card must be exactly 1 more or 1 less than every number that it touches.",
-           lambda rules: f"{max(rules.deck)} and {min(rules.deck)} fit too." * rules.wrap,
+           lambda r: f"{max(r.cards())} and {min(r.cards())} fit too." if r.wrap else "",
            options=("wrap",), basic=True)
 TURN = Rule("one sequence a turn", "assumed",
             ("turn", {"sequence": "On your turn, place a card, or a sequence of cards.",
@@ -57,15 +57,17 @@ CALL = Rule("call a mistake between turns", "assumed",
 WIN = Rule("winning", "printed",
            ("equal_turns", {False: "You win when your turn ends with your hand and deck empty.",
                             True: "You have finished when your hand and deck are empty."}),
-           basic=True)
+           methods=("finish",), basic=True)
 EQUAL_TURNS = Rule("equal turns", "house",
                    "Once somebody has finished, play goes on until the last seat has had its turn. "
-                   "All who have finished share the win.", when="equal_turns", basic=True)
+                   "All who have finished share the win.",
+                   methods=("finish",), when="equal_turns", basic=True)
 ACCEPT = Rule("check a win before it stands", "assumed",
               "The others first call as many cards as they like, and then accept. The win stands "
               "unless the winner gets a card back.", when="honour")
 BLOCKED = Rule("a blocked game", "assumed", "If everybody passes in a row and nobody draws,",
-               ("blocked", {"draw": "nobody wins.", "fewest_cards": "the fewest cards left wins."}))
+               ("blocked", {"draw": "nobody wins.", "fewest_cards": "the fewest cards left wins."}),
+               methods=("finish",))
 
 RULEBOOK = {
     "Set up": [DECKS, DECK, CENTRE, HAND],

@@ -177,8 +177,8 @@ class EinsRules(DeckRules):
         self.tell(Drew, seat, sum(len(self.from_stock(seat)) for _ in range(count)))
 
     def end_turn(self) -> None:
-        seat, self.current = self.current, self.next_seat()
-        self.turns += 1
+        seat = self.current
+        super().end_turn()
         if self.another_turn:
             self.another_turn = False
             why = "The sign changed, which gives" if self.rules.by_sign else "That gives"

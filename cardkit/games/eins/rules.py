@@ -42,14 +42,15 @@ ZERO_SIGN = Rule("the sign of a zero", "assumed",
                                 "declared": "Name its sign too."}), when="zeros")
 WIN = Rule("winning", "printed",
            ("play_to", {0: "The first player with no cards wins.",
-                        ...: "The first player with no cards wins the hand."}), basic=True)
+                        ...: "The first player with no cards wins the hand."}),
+           methods=("finish",), basic=True)
 LAST_ZERO = Rule("a zero as last card", "assumed", "Your last card may be a zero.", when="zeros")
 HAND_POINTS = Rule("scoring a hand", "house",
                    "A hand's winner scores the numbers left in the other hands, whatever their "
                    "signs, and 20 for a zero.", when="play_to", basic=True)
 PLAY_TO = Rule("playing to a total", "house",
                "The first to reach {play_to:point} wins the game. Each hand starts one seat on, "
-               "and a blocked one scores nothing.", when="play_to", basic=True)
+               "and a blocked one scores nothing.", methods=("finish",), when="play_to", basic=True)
 
 RULEBOOK = {
     "Set up": [DECK, SUITS_RULE, DEAL, ORDER],

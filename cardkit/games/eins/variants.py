@@ -17,12 +17,12 @@ class DrawTwo(EinsRules):
         super().play_card(seat, move)
 
     def end_turn(self) -> None:
-        victim = (self.current + self.direction) % self.players
+        self.another_turn = self.another_turn and not self.nines
         super().end_turn()
         if self.nines:
-            self.draw_cards(victim, 2 * self.nines)
-            self.say("{seat} misses a turn.", seat=victim)
-            self.current, self.nines = (victim + self.direction) % self.players, 0
+            self.draw_cards(self.current, 2 * self.nines)
+            self.say("{seat} misses a turn.", seat=self.current)
+            self.current, self.nines = self.next_seat(), 0
 
 
 class Stacking(EinsRules):
