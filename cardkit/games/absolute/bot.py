@@ -10,7 +10,7 @@ from cardkit.games.absolute import planner, plays
 from cardkit.games.absolute.engine import AbsoluteRules, AbsoluteView
 from cardkit.games.absolute.moves import DRAW_DISCARD, DRAW_STOCK, HOLD, Move
 from cardkit.games.absolute.planner import A_NEEDED_SET, A_ZERO, GOING_OUT, RIVALS_POINT
-from cardkit.games.absolute.sets import Cards, Picks, reach, tidy, total, without, zeros_in
+from cardkit.games.absolute.sets import Cards, Picks, reach, takes, tidy, total, without, zeros_in
 
 KEEPS_TRIED = 120
 
@@ -57,17 +57,7 @@ class GreedyAbsolute(Greedy[AbsoluteView, Move]):
         }[move.verb]
 
 
-@lru_cache(maxsize=4096)
-def _takes(held: Cards, target: int) -> list[tuple[Cards, int, Cards, int, int]]:
-    """What a swap could take, and of the rest: the sum it needs, its zeros, size and largest."""
-    found = []
-    for taken in dict.fromkeys([*combinations(held, 1), *combinations(held, 2)]):
-        rest = without(held, taken)
-        largest = max([0, *[card.number for card in rest]])
-        found.append((taken, target - total(rest), zeros_in(rest), len(rest), largest))
-    return found
-
-
+@lru_cache(maxsize=64)
 def _sums(cards: Cards) -> list[int]:
     """The sum of every pick. Bit n of a pick's place says whether it holds card n."""
     sums = [0]
@@ -198,7 +188,7 @@ class Turn:
                 if not held[0].number or (play and seat == self.seat and play.verb != "lay"):
                     continue
                 scores = max([card.number for card in held])
-                for taken, needs, zeros, rest, largest in _takes(held, rules.target):
+                for taken, needs, zeros, rest, largest in takes(held, rules.target):
                     if zeros:
                         low, high = reach(rules, zeros)
                         fitting = [g for s in gives if low <= needs - s <= high for g in gives[s]]

@@ -5,7 +5,7 @@ from itertools import combinations, islice, product
 
 from cardkit.games.absolute.moves import Move, regrouping
 from cardkit.games.absolute.options import AbsoluteOptions
-from cardkit.games.absolute.sets import Cards, Picks, lacking, tidy, without
+from cardkit.games.absolute.sets import Cards, Picks, lacking, takes, tidy, without
 from cardkit.games.signed_deck import Card
 
 Table = tuple[tuple[Cards, ...], ...]  # each seat's sets
@@ -48,13 +48,13 @@ def swaps(rules: AbsoluteOptions, hand: Cards, table: Table, out: Container[int]
     moves: list[Move] = []
     picks = Picks(rules, hand, 2)
     for held in (held for owner, held in _nameable(table) if owner not in out):
-        for taken in dict.fromkeys([*combinations(held, 1), *combinations(held, 2)]):
+        for taken, needs, zeros, rest, _ in takes(held, rules.target):
             if len(moves) > MOST_LISTED:
                 return moves
             target = name_for_swap(table, held, taken)
             moves += [
                 Move("swap", given, taken, target)
-                for given in picks.completing(without(held, taken), rules.min_set)
+                for given in picks.supplying(needs, zeros, rules.min_set - rest)
                 if given and (len(given) == len(taken) or not rules.even_swaps)
             ]
     return moves

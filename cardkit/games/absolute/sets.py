@@ -1,7 +1,7 @@
 """The arithmetic of sets: what is one, what its zeros stand for, and which cards complete one."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations
 from typing import TYPE_CHECKING
 
@@ -74,6 +74,21 @@ def is_set(rules: "AbsoluteOptions", cards: Cards) -> bool:
     return fits and low <= rules.target - total(cards) <= high
 
 
+@lru_cache(maxsize=4096)
+def takes(held: Cards, target: int) -> list[tuple[Cards, int, Cards, int, int]]:
+    """What a swap could take, and of the rest: the sum it needs, its zeros, size and largest."""
+    found, missing, zeros = [], target - total(held), zeros_in(held)
+    numbers = sorted([0, *[card.number for card in held]])
+    for taken in dict.fromkeys([*combinations(held, 1), *combinations(held, 2)]):
+        needs, left, rest = missing, zeros, numbers[:]
+        for card in taken:
+            needs += card.value
+            rest.remove(card.number)
+            left = left if card.number else without(left, (card,))
+        found.append((taken, needs, left, len(rest) - 1, rest[-1]))
+    return found
+
+
 class Picks:
     """The ways to pick cards from a tidy hand, filed by their sum."""
 
@@ -93,15 +108,17 @@ class Picks:
 
     def completing(self, start: Cards, size: int) -> list[Cards]:
         """Each pick, the empty one too, that makes `start` a set of at least `size` cards."""
+        return self.supplying(self.rules.target - total(start), zeros_in(start), size - len(start))
+
+    def supplying(self, needed: int, held: Cards, count: int) -> list[Cards]:
+        """Each pick of at least `count` cards that, with the zeros `held`, makes up a sum."""
         found: list[Cards] = []
-        needed, held = self.rules.target - total(start), zeros_in(start)
         if not (held or self.wilds[1:]):
-            fewest = size - len(start)
-            return [cards for cards in self.by_sum.get(needed, ()) if len(cards) >= fewest]
+            return [cards for cards in self.by_sum.get(needed, ()) if len(cards) >= count]
         for wild in self.wilds:
             if len(held) + len(wild) > self.rules.zeros_per_set:
                 break
-            fewest, most = size - len(start) - len(wild), self.most - len(wild)
+            fewest, most = count - len(wild), self.most - len(wild)
             low, high = reach(self.rules, held + wild)
             for picked in range(needed - high, needed - low + 1):
                 if picked in self.by_sum:

@@ -85,15 +85,18 @@ def _more_cards(view: CqnsView, table: Layout, move: Move) -> int:
     room = len(view.hand) - 1 if rules.turn == "any" else 0
     if rules.turn == "sequence":
         room = (view.strength or view.table.strength(move.cell)) - len(view.sequence) - 1
-    return max(_run(view, table.copy(), move, room, way) for way in (1, -1)) if room else 0
+    if not (room := min(room, len(view.hand) - 1)):
+        return 0
+    rising = _run(view, table.copy(), move, room, 1)
+    return room if rising == room else max(rising, _run(view, table.copy(), move, room, -1))
 
 
 def _run(view: CqnsView, table: Layout, move: Move, room: int, way: int) -> int:
     rules, rest = view.rules, list(view.hand)
     rest.remove(move.number)
+    older = {(0, 0), *table.cards}.difference(view.sequence)
     table.put(move.cell, Placed(move.number, view.seat))
     placed = [*view.sequence, move.cell]
-    older = {cell for cell in table.cards if cell not in placed} | {(0, 0)}
     for number in sorted(rest, key=lambda number: way * number):
         so_far = [table.cards[cell].number for cell in placed]
         free = rules.turn == "any"

@@ -167,15 +167,15 @@ class CqnsRules(Engine):
         if self.sequence:
             so_far = [self.table.cards[cell].number for cell in self.sequence]
             numbers = [number for number in numbers if self.continues(so_far, number)]
-        if self.sequence and self.turn != "any":
+        if self.sequence and numbers and self.turn != "any":
             spaces = {cell: fits for cell, fits in spaces.items() if cell in self.anchored}
-        moves = []
-        for number in numbers:
-            place = places_for(number)
-            for cell, fits in spaces.items():
-                if number in fits:
-                    moves.append(place[cell])
-        return moves
+        return [
+            place[cell]
+            for number in numbers
+            for place in [places_for(number)]
+            for cell, fits in spaces.items()
+            if number in fits
+        ]
 
     @book.MUST_PLACE
     def moves(self, seat: int) -> Sequence[Any]:
