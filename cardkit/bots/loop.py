@@ -89,8 +89,8 @@ def decide(
     engine: Engine, seat: int, bot: Bot, rng: Random, counts: list[int], sample: bool = False
 ) -> Any:
     """The bot's move, checked unless the bot is one of ours."""
-    ours = isinstance(bot, Greedy)
-    if isinstance(bot, Greedy) and not bot.needs_moves(engine):
+    ours = bot if isinstance(bot, Greedy) else None
+    if ours and not ours.needs_moves(engine):
         if sample:
             counts.append(len(engine.moves(seat)))
         return bot.choose(engine.view(seat), (), rng)

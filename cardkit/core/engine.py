@@ -223,7 +223,8 @@ class Engine(Rules):
 
     def round_from(self, first: int) -> tuple[int, ...]:
         """Every seat, clockwise from this one."""
-        return tuple((first + step) % self.players for step in self.seats)
+        first %= self.players
+        return (*self.seats[first:], *self.seats[:first])
 
     # What follows from the declarations.
 

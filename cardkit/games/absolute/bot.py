@@ -111,6 +111,8 @@ class Turn:
 
         def biggest(low: int, high: int, fewest: int, room: int) -> list[Cards]:
             """Of the picks with such a sum, a short one that scores well, and the longest."""
+            if fewest > room:
+                return []
             fits = [
                 _picked(numbers, bits)
                 for bits, added in enumerate(sums)
@@ -191,8 +193,11 @@ class Turn:
                 for taken, needs, zeros, rest, largest in takes(held, rules.target):
                     if zeros:
                         low, high = reach(rules, zeros)
-                        fitting = [g for s in gives if low <= needs - s <= high for g in gives[s]]
-                    elif not (fitting := gives.get(needs, [])):
+                        least, most_given = needs - high, needs - low
+                        fitting = [g for s in gives if least <= s <= most_given for g in gives[s]]
+                    elif needs in gives:
+                        fitting = gives[needs]
+                    else:
                         continue
                     wild = a_zero * (not taken[-1].number)
                     wanted = [card for card in taken if card.number and card.value in completes]

@@ -30,9 +30,9 @@ CLOSINGS = (
 def fit(view: AwesomeView, awesome: Card, idea: Card) -> float:
     """A point for each tag in common, and less than one for taste."""
     # The cards turned up come from the seed, and so give each seat a taste that lasts the game.
-    deal = view.turned_up[0].number, view.turned_up[-1].number
-    liking = crc32(f"{view.seat} {deal} {idea}".encode()) % 1000
-    pairing = crc32(f"{idea} {awesome} {deal} {view.seat}".encode()) % 1000
+    deal = f"({view.turned_up[0].number}, {view.turned_up[-1].number})"
+    liking = crc32(f"{view.seat} {deal} I{idea.number}".encode()) % 1000
+    pairing = crc32(f"I{idea.number} A{awesome.number} {deal} {view.seat}".encode()) % 1000
     return len(awesome.tags & idea.tags) + (liking + pairing) / 2200
 
 

@@ -185,7 +185,7 @@ class AwesomeRules(Engine):
         self.end_turn()
 
     def next_seat(self) -> int:
-        return (self.waiting or (self.current,))[0]
+        return self.waiting[0] if self.waiting else self.current
 
     @book.DRAFT
     def take(self, seat: int, move: Any) -> None:

@@ -84,9 +84,8 @@ class Layout:
 
     def strength(self, cell: Cell) -> int:
         """How many cards a sequence that starts here may hold."""
-        around, touched = self._around(cell), 0
-        for other in around:
-            touched += other in self.cards
+        around = self._around(cell)
+        touched = len(self.cards.keys() & around)
         return touched + (CENTRE in around and self._rules.centre_counts) or 1
 
     def misfits(self, number: int, cells: Iterable[Cell]) -> list[Cell]:
