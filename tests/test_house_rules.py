@@ -1,6 +1,7 @@
 """The house rules, as the rules page gives them."""
 
 import pytest
+from gatherings import follow, gather, logged, play, play_until
 from helpers import hand, moves, played, refused
 from taps import do, text
 
@@ -170,3 +171,15 @@ def test_a_variants_option_reaches_forms_files_and_sweeps(tmp_path):
         "radius": 3
     }
     assert 'name="B:radius"' in cardkit.lab()._html
+
+
+def test_a_room_plays_a_new_move_and_several_hands():
+    rooms = gather(cardkit.new_game("cqns", variants=["pie_rule", "small_board"], radius=3))
+    first = rooms[0].game.view(0).hand
+    play(rooms[0], f"place {first[0]} at 1,0")
+    held = follow(rooms)[0].game.view(0).hand
+    play(rooms[1], "swap")
+    assert logged(rooms[0])[1] == "swap" and follow(rooms)[1].game.view(1).hand == held
+    assert rooms[1].game.rules.radius == 3
+    game = play_until(gather(cardkit.new_game("eins", variants=["stacking"], play_to=60)))
+    assert game.scores[game.winners[0]] >= 60
