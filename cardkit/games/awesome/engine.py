@@ -13,7 +13,7 @@ from cardkit.core.views import View
 from cardkit.core.words import counted, listed
 from cardkit.games.awesome import rules as book
 from cardkit.games.awesome.deck import Card, Deck
-from cardkit.games.awesome.events import Cards, Judged, Round, Story
+from cardkit.games.awesome.events import Cards, Judged, Round, Story, pairs_won
 from cardkit.games.awesome.moves import ACCEPT, CONCEDE, REJECT, SIT_OUT, Move, parse
 from cardkit.games.awesome.reading import OUR_DECK, deck_from
 from cardkit.games.awesome.refusals import why_not
@@ -42,7 +42,7 @@ class AwesomeView(View["AwesomeRules"]):
 
     def pairs(self, seat: int) -> list[Round]:
         """What a seat has won in this game."""
-        return [one for one in self.rounds if one.winner == seat and one.game == self.game]
+        return pairs_won(self.rounds, self.game, seat)
 
     @property
     def coming(self) -> list[Card]:
@@ -143,7 +143,7 @@ class AwesomeRules(Engine):
         return self.waiting if self.step == "submit" else self.waiting[:1]
 
     def pairs(self, seat: int) -> list[Round]:
-        return [one for one in self.rounds if one.winner == seat and one.game == self.game]
+        return pairs_won(self.rounds, self.game, seat)
 
     def rounds_to_answer(self, seat: int) -> int:
         """Counting the one that is being played."""

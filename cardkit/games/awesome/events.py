@@ -19,6 +19,10 @@ class Round(NamedTuple):
     tie_break: bool
 
 
+def pairs_won(rounds: tuple[Round, ...], game: int, seat: int) -> list[Round]:
+    return [one for one in rounds if one.winner == seat and one.game == game]
+
+
 class Story(NamedTuple):
     game: int
     teller: int

@@ -6,7 +6,7 @@ from random import Random
 from cardkit.bots.simple import Greedy
 from cardkit.core.words import counted
 from cardkit.games.eins.engine import EinsView
-from cardkit.games.eins.moves import Answers, Move
+from cardkit.games.eins.moves import Move
 
 
 class GreedyEins(Greedy[EinsView, Move]):
@@ -47,8 +47,8 @@ def _worth(view: EinsView, move: Move) -> float:
 
 
 def _followers(view: EinsView, move: Move) -> int:
-    rules, top = view.rules, move.counts_as()
-    goes_on = Answers(rules)[top] if rules.reads_state else rules.answers[top]
+    # Under a variant that reads the state, each view has rules, and so answers, of its own.
+    goes_on = view.rules.answers[move.counts_as()]
     return len([card for card in view.hand if card in goes_on]) - (move.card in goes_on)
 
 
