@@ -27,6 +27,8 @@ ADVICE = {
     r"Errno (13|30)\b|WinError 5\b": "This folder cannot be written to. Copy it to one of your "
     "own, and run this there.",
     r"Retrying|Connection|Proxy|SSL|timed out": "Check the network, and run this again.",
+    r"No matching distribution|ResolutionImpossible": "A library has no ready-made build for this "
+    "Python on this computer. Delete .venv, and run this with another version of Python.",
 }
 
 
@@ -71,7 +73,11 @@ def install(editable: bool) -> None:
         # Unlike venv.create, the command links to the interpreter. A copy may not run.
         step(sys.executable, "-m", "venv", VENV)
     pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    step(PYTHON, *pip, *(["--editable", ".[test]"] if editable else ["."]))
+    if editable:
+        step(PYTHON, *pip, "--prefer-binary", "--editable", ".[test]")
+    else:
+        # A library's newest release may lack a wheel for this computer, and need a C compiler.
+        step(PYTHON, *pip, "--only-binary", ":all:", ".")
     STAMP.write_bytes(fingerprint(editable).encode())
 
 

@@ -78,9 +78,9 @@ def free_port():
 
 
 @contextmanager
-def running(command, folder, port=None, code="", **env):
-    """With `code`, that is run in place of the cardkit command."""
-    start = [sys.executable, *(["-c", code] if code else ["-m", "cardkit"])]
+def running(command, folder, port=None, code="", program=(), patience=60, **env):
+    """With `code` or a `program`, that is run in place of the cardkit command."""
+    start = program or [sys.executable, *(["-c", code] if code else ["-m", "cardkit"])]
     port = port or free_port()
     env["PYTHONUTF8"] = "1"
     for name in ("CARDKIT_DATA_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"):
@@ -102,7 +102,7 @@ def running(command, folder, port=None, code="", **env):
             return client.connect_ex(("127.0.0.1", port)) == 0
 
     try:
-        wait_until(listening)
+        wait_until(listening, patience)
         yield Server(f"http://127.0.0.1:{port}", process, folder)
     finally:
         family = [process, *process.children(recursive=True)] if process.poll() is None else []

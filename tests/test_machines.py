@@ -107,6 +107,26 @@ def test_every_dependency_has_a_floor():
     assert [wanted for wanted in project["dependencies"] if ">=" not in wanted] == []
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("platform", "oldest"),
+    [
+        ("x86_64-apple-darwin", "3.11"),
+        ("aarch64-apple-darwin", "3.11"),
+        ("x86_64-pc-windows-msvc", "3.11"),
+        ("aarch64-pc-windows-msvc", "3.12"),  # PyYAML has no wheel for 3.11 there.
+        ("x86_64-manylinux_2_28", "3.11"),
+        ("aarch64-manylinux_2_28", "3.11"),
+    ],
+)
+def test_the_usual_computers_install_from_wheels_alone(platform, oldest):
+    for python in (oldest, "3.15"):
+        resolve = [sys.executable, "-m", "uv", "pip", "compile", ROOT / "pyproject.toml"]
+        flags = ["--python-platform", platform, "--python-version", python, "--only-binary=:all:"]
+        done = subprocess.run([*resolve, *flags], capture_output=True, text=True)
+        assert "voila==" in done.stdout, done.stderr
+
+
 class TestStart:
     @pytest.fixture
     def start(self, tmp_path, monkeypatch):
@@ -137,6 +157,7 @@ class TestStart:
         start.install(editable=True)
         start.install(editable=False)
         assert ["--editable" in words for words in start.ran] == [False, False, True, False]
+        assert ["--only-binary" in words for words in start.ran] == [True, True, False, True]
 
     @pytest.mark.parametrize(
         ("says", "advice"),
@@ -148,6 +169,7 @@ class TestStart:
             ("[WinError 206] The filename or extension is too long", "path is too long"),
             ("[Errno 28] No space left on device", "disk is full"),
             ("Retrying after connection broken by 'NewConnectionError'", "Check the network"),
+            ("ERROR: No matching distribution found for pyyaml", "another version of Python"),
             ("Something else", "The cause is above"),
         ],
     )

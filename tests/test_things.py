@@ -148,6 +148,18 @@ class TestGames:
         do(other, "delete", id)
         assert "Nothing yet" in text(other)
 
+    @pytest.mark.parametrize("address", ["play=absolute&variants=rising_tides", "play=eins"])
+    def test_a_saved_game_opens_after_another_games_variant(self, address):
+        class Backwards(cardkit.EinsRules):
+            def reverses(self, card, top):
+                return True
+
+        saved = playing("awesome")
+        table = at(address)
+        table._router.platform.variants += (Backwards,)
+        do(table, "goto", page(saved).address)
+        assert record(table.game) == record(saved.game)
+
     def test_two_tabs_on_one_game_keep_both_lines(self):
         one = playing("cqns")
         other = reloaded(one)

@@ -26,7 +26,7 @@ jobs:
           python-version: "3.13"
       # The runner comes with Node.js.
       - run: python start.py site build/site
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: build/site
 
@@ -41,4 +41,4 @@ jobs:
       url: ${{ steps.pages.outputs.page_url }}
     steps:
       - id: pages
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -1,6 +1,5 @@
 """What a game's class declares: its options, its piles, and the rest of its state."""
 
-import inspect
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -11,6 +10,7 @@ from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, Field, create_model
 
+from cardkit.core.annotations import annotations_of
 from cardkit.core.errors import CardkitError, unknown
 from cardkit.core.words import option_key, quoted
 
@@ -130,11 +130,11 @@ def State(
 
 def take_declarations(cls: type) -> dict[str, Any]:
     """Those in a class's own body. Markers are taken off it, so that instances hold the values."""
-    notes = inspect.get_annotations(cls)
+    notes = annotations_of(cls)
     settings = {
         name
         for base in cls.__mro__
-        for name, note in inspect.get_annotations(base).items()
+        for name, note in annotations_of(base).items()
         if "ClassVar" in str(note)
     }
     found: dict[str, Any] = {}

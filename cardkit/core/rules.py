@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Self
 
+from cardkit.core.annotations import annotations_of
 from cardkit.core.declarations import (
     Option,
     Standing,
@@ -216,7 +217,7 @@ def _replaces(variant: Variant, name: str) -> bool:
 def _is_step(cls: type, name: str) -> bool:
     """Whether the game's own method of this name does something, and answers nothing."""
     usual = next(vars(base)[name] for base in cls.__mro__[::-1] if name in vars(base))
-    return str(getattr(usual, "__annotations__", {}).get("return", "")) == "None"
+    return callable(usual) and str(annotations_of(usual).get("return", "")) == "None"
 
 
 def variant_name(variant: type) -> str:

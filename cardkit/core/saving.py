@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterable, Sequence
 
 from cardkit.core import record
-from cardkit.core.box import BOXES, box_of
+from cardkit.core.box import BOXES, Box, box_behind, box_of
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game, scores_of, set_up
 from cardkit.core.history import Step
@@ -89,7 +89,7 @@ def _rules(saved: record.Record, variants: Variants) -> Rules:
     box = BOXES[saved.game]
     own = variants if isinstance(variants, Iterable) else [variants]
     ours = by_their_names(variant for variant in box.variants if not is_own(variant))
-    given = [checked_variant(box.rules, variant) for variant in own]
+    given = [checked_variant(box.rules, one) for one in own if not _of_another_game(one, box)]
     theirs = by_their_names([*filter(is_own, box.variants), *given])
     wanted, used = saved.options.get("variants"), []
     for name in wanted if isinstance(wanted, list) else []:
@@ -106,6 +106,10 @@ def _rules(saved: record.Record, variants: Variants) -> Rules:
         used.append(variant)
     # Variants override each other, so they combine in the order that they were played in.
     return make_rules(box.rules, used, saved.options)
+
+
+def _of_another_game(variant: object, box: Box) -> bool:
+    return isinstance(variant, type) and box_behind(variant) not in (None, box)
 
 
 def _result(step: Step) -> record.Result:

@@ -68,7 +68,7 @@ class Store:
             if not path.exists():
                 path.touch(mode=0o600)
             self._db = sqlite3.connect(
-                path, WAIT_SECONDS, isolation_level=None, check_same_thread=False
+                path, timeout=WAIT_SECONDS, isolation_level=None, check_same_thread=False
             )
             self._prepare(path)
         except (OSError, sqlite3.Error, StoreFailed) as error:

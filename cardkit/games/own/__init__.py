@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from inspect import cleandoc, isfunction, signature
+from inspect import cleandoc, isfunction
 from math import nan
 from typing import Any, TypeVar
 
 from cardkit.bots.simple import GreedyForAny
+from cardkit.core.annotations import signature_of
 from cardkit.core.box import BOXES, Box, register
 from cardkit.core.cards import Face, checked_face
 from cardkit.core.declarations import MACHINERY, OWNER, Option, StateSpec, declared, option
@@ -62,14 +63,14 @@ def _check_arguments(game: type) -> None:
     for name in ("deck", "set_up", "moves", "play") if small else vars(Engine):
         usual, own = getattr(base, name), getattr(game, name)
         if name[0] != "_" and isfunction(usual) and isfunction(own) and own is not usual:
-            given = signature(usual).parameters.values()
+            given = signature_of(usual).parameters.values()
             wanted = [
                 one.name
                 for one in given
                 if one.default is one.empty and one.kind < one.KEYWORD_ONLY
             ]
             try:
-                signature(own).bind(*wanted)
+                signature_of(own).bind(*wanted)
             except TypeError:
                 raise CardkitError(
                     f"cardkit calls {game.__name__}.{name}(), line {own.__code__.co_firstlineno}, "

@@ -8,6 +8,7 @@ from cardkit.core import saving
 from cardkit.core.bot import Bot
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game
+from cardkit.core.rules import is_own
 from cardkit.core.stopping import Stop
 from cardkit.rooms import limits
 from cardkit.ui import forms, links, saved_games
@@ -43,7 +44,8 @@ class LocalPage(TablePage):
         self.title, self.unsaved, self.acting = sitting.game.box.title, not self.thing.digest, False
         self.charting: Stop | None = None
         platform = self.platform
-        platform.variants = tuple(dict.fromkeys([*platform.variants, *self.game.rules.variants]))
+        own = filter(is_own, self.game.rules.variants)
+        platform.variants = tuple(dict.fromkeys([*platform.variants, *own]))
         seats = zip(sitting.labels, sitting.seats, strict=True)
         platform.bots |= {label: who for label, who in seats if isinstance(who, Bot)}
         self.game.seats = list(sitting.labels)
