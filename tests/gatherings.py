@@ -5,8 +5,9 @@ from cardkit.rooms import joining
 from cardkit.rooms.classes import open_class
 from cardkit.rooms.host import Host
 from cardkit.rooms.member import Member
+from cardkit.rooms.register import open_lesson
 from cardkit.rooms.room import Room
-from cardkit.rooms.roster import Roster
+from cardkit.rooms.roster import Roster, look_alike
 from cardkit.rooms.store import Store
 from cardkit.rooms.visitor import Visitor
 
@@ -61,10 +62,14 @@ def logged(room):
 
 
 def come(klass, name, device=None):
-    """A pupil who types the lesson's code, and then a name."""
+    """A pupil who types the lesson's code and a name. If the class knows it, they say so."""
     member = Member(Store(), klass.number, Visitor(device or f"device of {name}"))
     member.follow()
-    member.join(name)
+    known = [pupil for pupil in member.register.pupils if look_alike(pupil.name, name)]
+    if known:
+        member.claim(known[0].id)
+    else:
+        member.enrol(name)
     return member
 
 
@@ -76,6 +81,7 @@ def at_table(member):
 def lesson(game, *tables, same=False, start=True):
     """A class with these names at its tables, and each pupil's view of theirs."""
     klass = open_class(Store(), TEACHER, "Room 5", len(tables), game, Roster(pace=0), same)
+    klass.begin_lesson(ending=open_lesson(klass.store))
     members = [[come(klass, name) for name in names] for names in tables]
     for table, pupils in enumerate(members):
         for seat, member in enumerate(pupils):

@@ -1,6 +1,7 @@
 """The teacher's and the pupils' pages, together."""
 
 import csv
+import html
 import json
 import re
 from itertools import combinations
@@ -98,12 +99,10 @@ def test_the_grid_has_first_answers_later_tries_help_and_the_commonest_slip(scho
     ]
     school.do(teacher, "hide_names", "on")
     assert "7777" in text(teacher) and not re.search(r"\b(Ana|Bo|Cy)\b", teacher._html)
-    # The next child at Cy's tablet sees none of it, and Cy finds it on another.
-    for action in ("back",), ("leave",):
-        school.do(cy, *action)
+    # The next child at Cy's tablet sees none of it.
+    school.do(cy, "step_aside")
     school.do(cy, "join", name="Di")
     assert SUM in text(cy) and "7777" not in cy._html + ana._html
-    assert "7777" in school.pupil("Cy", "another tablet")._html
 
 
 def test_a_pupil_who_went_back_to_the_lobby_is_fetched(school):
@@ -171,7 +170,8 @@ def test_everybody_writes_at_the_end_and_the_teacher_gets_it(school):
     school.teacher = school.open(TEACHER, f"class={klass.number}")
     for name in ("Ana", "Bo", "Cy"):
         table = school.open(Visitor(f"device of {name}"), f"room={klass.register.code}")
-        (about,) = page(table)._stories
+        school.do(table, "claim", str(page(table).member.holder.id))
+        about = html.unescape(re.search(r'hidden" name="about" value="(.*?)"', table._html)[1])
         assert about.count(" + ") >= 3 and "Play again" not in text(table)
         for words in ("Once", f"Once, {name} won."):
             school.do(table, "write", about=about, words=words)

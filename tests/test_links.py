@@ -39,7 +39,7 @@ def folder(tmp_path_factory):
 
 def arriving(folder, address=""):
     router = Router(Platform(folder, site=SITE), LobbyPage, lessons.LESSON_ROUTES)
-    router.arrive(address)
+    router.arrive(address, reloaded_by="own")
     return router
 
 
@@ -113,7 +113,7 @@ def test_the_links_of_a_release_open(folder):
 
 
 def test_a_game_too_long_for_a_link_says_so(folder, monkeypatch):
-    monkeypatch.setattr(links, "LONGEST", 200)
+    monkeypatch.setattr(links, "LONGEST_ADDRESS", 200)
     game = cardkit.play_out(cardkit.new_game("eins", seed=1))
     assert [address[:5] for address in shared(folder, game)] == ["play="]
 
@@ -155,58 +155,6 @@ def test_a_bad_link_leads_to_the_lobby_and_its_cause(folder, address, cause):
 def test_whatever_a_link_says_it_is_dealt_or_refused(folder, words):
     page = arriving(folder, "play=eins" + "".join(f"&{k}={v}" for k, v in words.items())).page
     assert isinstance(page, LocalPage) or page.notice
-
-
-def test_what_is_handed_in_tells_each_answer_and_the_help_that_it_had(tmp_path):
-    router = arriving(tmp_path, "lesson=1")
-    right = router.page.exercise("sum").answer.split(".")[0]
-    do(router, "answer", "sum", words=right)
-    do(router, "answer", "missing", words="99")
-    do(router, "help", "missing:reveal")
-    reply = do(arriving(tmp_path, "lesson=1"), "hand_in", name=" <Zoë> ")
-    page = base64.b64decode(reply["data"]).decode()
-    assert reply["name"] == "adding-to-zero-zoë.html" and "&lt;Zoë&gt;" in page
-    told = re.findall(r"<b>(.*?)</b></p><p><i>(.*?)</i>", page)
-    answered = [(right, "Right."), ("99", "Not right yet. The answer was shown.")]
-    assert told == [("", "Not answered.")] * 2 + answered + [("", "Not answered.")] * 3
-
-
-def test_a_second_tab_hands_in_the_latest_and_clearing_leaves_nothing_for_the_next_pupil(tmp_path):
-    def handed_in(router):
-        return base64.b64decode(do(router, "hand_in", name="")["data"]).decode()
-
-    first, second = (arriving(tmp_path, "lesson=3") for _ in range(2))
-    assert "of my own" not in first.page.html() + second.page.html()
-    do(first, "write", about=first.page.exercise("story").question, words="A llama of my own")
-    do(first, "answer", "setting", words="banana")
-    do(first, "sign", name="Zoë")
-    assert "A llama of my own" in handed_in(second) and "<b>banana</b></p><p><i></i>" in handed_in(
-        second
-    )
-    do(second, "clear")
-    afresh = arriving(tmp_path, "lesson=3")
-    assert not re.search("of my own|banana|Zoë", afresh.page.html() + handed_in(afresh))
-
-
-def test_an_answer_not_yet_checked_and_the_story_from_the_lessons_game_are_handed_in(tmp_path):
-    def write(router, words):
-        router.page.written(words)
-        do(router, "write", about=words, words=words)
-
-    def handed_in(number):
-        reply = do(arriving(tmp_path, f"lesson={number}"), "hand_in", name="")
-        return base64.b64decode(reply["data"]).decode()
-
-    adding, telling = (arriving(tmp_path, f"lesson={number}") for number in (1, 3))
-    do(adding, "jot", name="sum", words="-77")
-    do(adding, "open", "Play Absolute")
-    write(arriving(tmp_path, "play=awesome"), "From last week")
-    do(telling, "open", "Play Ultimate Awesome")
-    write(telling, "From today")
-    assert "<b>-77</b>" in handed_in(1) and "From" not in handed_in(1)
-    assert "From today" in handed_in(3) and "From last week" not in handed_in(3)
-    do(arriving(tmp_path, "lesson=3"), "clear")
-    assert "From today" not in handed_in(3)
 
 
 def test_a_moment_waits_on_a_bots_turn(folder):

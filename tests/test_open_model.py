@@ -357,7 +357,7 @@ def test_check_passes_rules_that_are_odd_but_sound():
 
 
 LAYERS = [
-    "core markup drawing",
+    "core markup drawing things",
     "games bots",
     "analysis rooms printing",
     "ui",

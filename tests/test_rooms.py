@@ -275,15 +275,29 @@ def test_a_room_that_holds_look_alike_names_still_gives_its_games():
     assert Host(ana).game(Host(ana).ended()[0]).names == ("Sam", "Sam (2)")
 
 
-def test_an_old_room_expires_with_all_that_it_held(later, data_folder):
-    ana, _ = gather(eins(), ["Ana", "Wiremu"])
-    later(86400 * limits.ROOM_DAYS - 60)
-    ana.store.expire()
-    assert not ana.follow()
-    later(120)
-    ana.store.expire()
+def test_only_a_full_server_sheds_a_long_unused_room_and_never_one_with_a_note(later, monkeypatch):
+    monkeypatch.setattr(limits, "ROOMS", 3)
+    noted, played = (gather(cardkit.new_game("eins", seed=1)) for _ in range(2))
+    noted[0].note(0, "Mine")
+    play_until(noted), play_until(played)
+    later(86400 * 400)
+    joining.open_room(Store(), Visitor("Cy"), eins())
+    assert follow(played)
+    joining.open_room(Store(), Visitor("Di"), eins())
     with pytest.raises(RoomGone):
-        ana.follow()
+        follow(played)
+    with pytest.raises(CardkitError, match="server is full"):
+        joining.open_room(Store(), Visitor("Ed"), eins())
+    assert follow(noted)[0].my_notes() == {0: "Mine"}
+
+
+def test_its_host_deletes_a_room_with_all_that_it_held(data_folder):
+    ana, wiremu = gather(eins(), ["Ana", "Wiremu"])
+    with pytest.raises(CardkitError, match="Only the host"):
+        Host(wiremu).delete()
+    Host(ana).delete()
+    with pytest.raises(RoomGone):
+        wiremu.follow()
     assert not any(b"Wiremu" in path.read_bytes() for path in data_folder.iterdir())
 
 

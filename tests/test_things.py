@@ -15,15 +15,15 @@ from servers import wait_until
 from taps import do, downloaded, page, text
 
 import cardkit
+from cardkit import things
 from cardkit.core.saving import to_bytes
 from cardkit.games.awesome import reading
-from cardkit.ui import things
+from cardkit.things import Thing, Things
 from cardkit.ui.actions import BadAction
 from cardkit.ui.pages.lobby import LobbyPage
 from cardkit.ui.pages.local import LocalPage
 from cardkit.ui.platform import Platform
 from cardkit.ui.router import Message, Router
-from cardkit.ui.things import Thing, Things
 
 SAMPLES = Path(__file__).with_name("samples")
 DECK = (SAMPLES / "deck.csv").read_text(encoding="utf-8")
@@ -103,15 +103,6 @@ class TestStore:
         with pytest.raises(cardkit.CardkitError, match="no more room"):
             Things(tmp_path, "another").save(Thing(kind="deck"), b"x")
         Things(tmp_path).save(Thing(kind="deck"), b"x")
-
-    def test_only_a_visitor_who_stays_away_expires(self, tmp_path):
-        for owner in ("own", "away", "back"):
-            (store := Things(tmp_path, owner)).save(Thing(kind="deck"), b"x")
-            os.utime(store.folder, (0, 0))
-        Things(tmp_path, "back")
-        things.expire(tmp_path)
-        kept = [len(Things(tmp_path, owner).listed()) for owner in ("own", "away", "back")]
-        assert kept == [1, 0, 1]
 
     @pytest.mark.parametrize("address", ["game={}", "game=../own/{}", "story={}", "report={}"])
     def test_nobody_else_opens_a_game(self, address, monkeypatch):
@@ -242,7 +233,7 @@ class TestOtherWork:
         for thing, keep in zip(listed(table), (-9, 9), strict=True):
             path = data_folder / "things" / "own" / f"{thing.id}.thing"
             path.write_bytes(path.read_bytes()[:keep])
-        assert "Pick a game" in text(at()) and "This file is damaged" in text(at("lab=eins"))
+        assert "Pick a game" in text(at()) and "saved here is damaged" in text(at("lab=eins"))
 
     def test_a_story_told_aloud_keeps_its_words(self):
         table = cardkit.lesson(3).show("story_time")
@@ -273,7 +264,7 @@ class TestOtherWork:
         table = reloaded(table)
         assert "The answer" in text(table)
         do(table, "back")
-        assert "The answer" not in text(at("puzzle=sets&level=2&seed=5"))
+        assert "ck-ending" not in at("puzzle=sets&level=2&seed=5")._html
 
 
 class TestRouter:

@@ -24,6 +24,11 @@ def quoted(value: object) -> str:
     return _short.repr(value)
 
 
+def file_stem(words: str) -> str:
+    """Somebody's words as a file's name, safe on any system."""
+    return re.sub(r"\W+", "-", words).strip("-")
+
+
 def listed(things: Iterable[object], joint: str = "and") -> str:
     words = [str(thing) for thing in things]
     if len(words) < 2:

@@ -20,11 +20,11 @@ from voila.tornado.handler import TornadoVoilaHandler
 from cardkit.markup import render
 from cardkit.rooms import limits
 from cardkit.rooms.visitor import HEADER, VARIABLE, Visitor
-from cardkit.ui.things import VISITOR_DAYS
 
 DEVICE_COOKIE, TEACHER_COOKIE = "cardkit-device", "cardkit-teacher"
 # When a whole class arrives at once, the first get their page soon instead of all late.
 STARTING_AT_ONCE = 4
+COOKIE_SECONDS = 400 * 86_400  # the longest that browsers allow
 
 
 @dataclass
@@ -69,6 +69,14 @@ class Kernels(AsyncMappingKernelManager):
         return [known for known, owner in self.devices.items() if owner == device and known in self]
 
 
+def _in_the_lobby(notebook: str) -> str:
+    """The lobby's address for what a notebook shows."""
+    name = notebook.removesuffix(".ipynb")
+    if name.startswith("lesson-"):
+        return f"lesson={name.split('-')[1]}"
+    return "lab=" if name == "lab" else f"play={name}"
+
+
 class Gate(TornadoVoilaHandler):  # type: ignore[misc]
     gone = False  # whether the browser has stopped waiting for this page
 
@@ -107,6 +115,10 @@ class Gate(TornadoVoilaHandler):  # type: ignore[misc]
         visitor = Visitor(
             self._device(), self.request.remote_ip, teacher, link, bool(self.shared.token)
         )
+        # Guests share their browsers, and only the lobby's pages ask who is there.
+        if visitor.guest and path and path != "lobby.ipynb":
+            self.redirect(f"/?{_in_the_lobby(path)}")
+            return
         # Voila hands this header to the kernel. Whatever the browser sent under its name is lost.
         self.request.headers[HEADER] = json.dumps(visitor)
         # Reading it sets the cookie, without which a closing tab cannot end its kernel.
@@ -135,8 +147,10 @@ class Gate(TornadoVoilaHandler):  # type: ignore[misc]
 
     def _keep(self, name: str, value: str) -> None:
         secure = self.shared.link.startswith("https:")
-        self.set_cookie(name, value, expires_days=VISITOR_DAYS, httponly=True, samesite="Lax",
-                        secure=secure)  # fmt: skip
+        # An age, unlike a date, does not depend on this computer's clock.
+        self.set_cookie(
+            name, value, max_age=COOKIE_SECONDS, httponly=True, samesite="Lax", secure=secure
+        )
 
     def _welcome_teacher(self) -> None:
         """The key moves into a cookie, so that a projector does not show it."""

@@ -26,7 +26,6 @@ from cardkit.hosting.network import LOOPBACK, free_port, lan_addresses, pages_th
 from cardkit.rooms.register import end_idle_lesson
 from cardkit.rooms.store import Store, StoreFailed
 from cardkit.rooms.visitor import HEADER
-from cardkit.ui import things
 from cardkit.ui.notebooks import served, shipped, use_our_jupyter_files
 
 EVERYWHERE = "0.0.0.0"
@@ -147,7 +146,6 @@ def serve(
     if new_keys:
         store.run("DELETE FROM keys")
     _tidy(store)
-    things.expire(folder / "things")
     token = store.key("token", TOKEN_LETTERS) if lan or url else ""
     shared = ServerState(store.key("teacher"), token, pages_that_fit(visitors))
     use_our_jupyter_files()
@@ -181,7 +179,7 @@ def serve(
 def _tidy(store: Store) -> None:
     with suppress(StoreFailed):  # The pages say so, and the next try may work.
         end_idle_lesson(store)
-        store.expire()
+        store.scrub()
 
 
 def _print_qr_code(link: str) -> None:

@@ -46,6 +46,14 @@ class Exercise(NamedTuple):
         except CardkitError as error:
             return Verdict(False, str(error), marked=not isinstance(error, NotUnderstood))
 
+    def meaning(self, answer: str) -> str:
+        """One spelling for typed numbers, so that "−6" and "minus 6" are the same. Else empty."""
+        try:
+            numbers = [] if self.choices else numbers_in(answer)
+        except NotUnderstood:
+            return ""
+        return ", ".join(f"{number + 0:.12g}".replace("-", "−") for number in numbers)
+
 
 def numbers_in(answer: object) -> list[float]:
     """The numbers that were typed, with their signs. Raises NotUnderstood if anything is left."""

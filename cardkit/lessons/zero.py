@@ -22,7 +22,7 @@ from cardkit.lessons import practice
 from cardkit.lessons.base import Lesson, Notes
 from cardkit.lessons.blocks import Play, Practice, Reading, Toy, picture, play
 from cardkit.lessons.exercises import Exercise, NotUnderstood, choice, number, numbers_in
-from cardkit.ui.pages.coach import PuzzlePage
+from cardkit.ui.pages.puzzle import PuzzlePage
 
 RULES = AbsoluteRules()
 OWN_SCORE = 9

@@ -1,19 +1,22 @@
 """A class as its teacher runs it: lessons, pupils, tables and votes."""
 
+import time
 from collections import Counter
+from itertools import count, takewhile
 
 from cardkit.core import saving
 from cardkit.core.errors import CardkitError, short_text, whole_number
 from cardkit.core.game import Game, moves_only, set_up
 from cardkit.core.names import MAX_NAME
-from cardkit.rooms import limits, log, results, work
+from cardkit.rooms import limits, log, pupils, results, work
 from cardkit.rooms.host import Host
 from cardkit.rooms.joining import add_room, new_code
-from cardkit.rooms.register import Register, Vote, open_lesson
+from cardkit.rooms.register import Register, Vote, open_lesson, uses_of
 from cardkit.rooms.room import Room
-from cardkit.rooms.roster import Roster, look_alike, persons_name
+from cardkit.rooms.roster import Roster
 from cardkit.rooms.store import Store
 from cardkit.rooms.visitor import Visitor
+from cardkit.things import OWN, id_of, new_id
 
 Alike = tuple[list[Game], Game | None]  # games, and the moment that they all went on from
 
@@ -23,6 +26,12 @@ def class_names(store: Store) -> dict[int, str]:
     return dict(store.run("SELECT id, name FROM classes ORDER BY id DESC"))
 
 
+def unused_classes(store: Store) -> list[int]:
+    """Those that nobody has used for a year."""
+    long_ago = time.time() - 86_400 * limits.UNUSED_CLASS_DAYS
+    return [number for number in class_names(store) if max(uses_of(store, number)) < long_ago]
+
+
 def open_class(
     store: Store, visitor: Visitor, name: str, tables: int, game: Game, roster: Roster, same: bool
 ) -> "Class":
@@ -30,11 +39,14 @@ def open_class(
     name = short_text(name, "A class's name", MAX_NAME) or "My class"
     tables = whole_number(tables, "The number of tables", 1, limits.TABLES_PER_CLASS)
     with store.writing():
-        store.run("INSERT INTO classes (name, start) VALUES (?, ?)", name, _start(game, same))
+        sql = "INSERT INTO classes (name, key, start, touched) VALUES (?, ?, ?, ?)"
+        store.run(sql, name, new_id(), _start(game, same), time.time())
         number = store.value("SELECT last_insert_rowid()")
         for _ in range(tables):
             add_room(store, _for_a_table(game, same), roster, number)
-        (klass := Class(store, visitor, number)).begin_lesson()
+        klass = Class(store, visitor, number)
+        if not open_lesson(store):
+            klass.begin_lesson()
         return klass
 
 
@@ -72,42 +84,31 @@ class Class:
 
     # Lessons.
 
-    def begin_lesson(self) -> None:
-        """Another class's lesson ends, so that its devices are free for this one's pupils."""
+    def begin_lesson(self, ending: int | None = None) -> None:
+        """Only one lesson is open at a time. Another class's ends only if `ending` names it."""
         with self.register.changing():
             if self.register.code is None:
-                if other := open_lesson(self.store):
-                    Register(self.store, other).end_lesson()
+                if number := open_lesson(self.store):
+                    other = Register(self.store, number)
+                    if number != ending:
+                        raise CardkitError(f"{other.name} has just begun a lesson. Try again.")
+                    other.end_lesson()
                 self.register.code = new_code(self.store)
 
     def send_to(self, activity: str) -> None:
         with self.register.changing():
             self.register.plan.activity, self.register.plan.vote = activity, None
+            self.register.plan.sendings += 1
 
     # Pupils.
 
-    def rename(self, number: int, typed: str) -> None:
-        register, name = self.register, persons_name(typed)
-        with register.seating() as seating:
-            if any(look_alike(p.name, name) and p.id != number for p in register.pupils):
-                raise CardkitError(f"Somebody here is called {name} already. Add an initial.")
-            register.update(seating, register.pupil(number)._replace(name=name))
+    def merge(self, number: int, into: int) -> None:
+        pupils.merge(self.register, number, into)
+        self.forget_reviews()
 
-    def remove(self, number: int, removed: bool = True) -> None:
-        """Their work and results stay, and they can be let back in."""
-        with self.register.seating() as seating:
-            pupil = self.register.pupil(number)._replace(removed=removed, claim="")
-            # A device is held to keep it out. One that is let back in has yet to join again.
-            self.register.update(seating, pupil if removed else pupil._replace(device=""))
-
-    def answer_claim(self, number: int, agreed: bool) -> None:
-        with self.register.seating() as seating:
-            pupil = self.register.pupil(number)
-            device = pupil.claim if agreed and pupil.claim else pupil.device
-            if (
-                pupil := self.register.update(seating, pupil._replace(device=device, claim=""))
-            ).here:
-                seating.welcome(pupil)
+    def delete_pupil(self, number: int) -> None:
+        pupils.delete(self.register, number)
+        self.forget_reviews()  # They hold the games, with their names.
 
     def seat(self, number: int, table: int, seat: int) -> None:
         with self.register.seating() as seating:
@@ -176,7 +177,7 @@ class Class:
     def pause(self, paused: bool) -> None:
         self.follow()
         for room in self.rooms:
-            Host(room).pause(paused and room.deal.stage == "playing")
+            Host(room).pause(paused and room.deal.stage != "waiting")
 
     def ring_bell(self) -> None:
         for room in self.rooms:
@@ -216,8 +217,38 @@ class Class:
         self.register.follow()
         return results.archive(self.register, self.games(), self.stories())
 
+    # What the teacher's own things hold about it.
+
+    @property
+    def setup_memo(self) -> str:
+        return f"setup {self.register.key}"
+
+    def review_id(self, number: int) -> str:
+        return id_of(f"review {self.rooms[0].code} {number}")
+
+    def kept_reviews(self) -> list[str]:
+        return list(takewhile(self.store.things(OWN).read, map(self.review_id, count())))
+
+    def forget_reviews(self) -> None:
+        for id in self.kept_reviews():
+            self.store.things(OWN).delete(id)
+
+    # Keeping it.
+
+    def keep(self) -> None:
+        """Count it as used today."""
+        with self.register.changing():
+            pass
+
     def delete(self) -> None:
-        self.store.run("DELETE FROM classes WHERE id = ?", self.number)
+        """The only way that a class goes: with its pupils' things, and the teacher's about it."""
+        with self.store.writing():
+            self.register.follow()
+            self.store.run("DELETE FROM classes WHERE id = ?", self.number)
+            self.forget_reviews()
+            self.store.things(OWN).remember(self.setup_memo, {})
+            for pupil in self.register.pupils:
+                self.store.things(pupil.folder).delete_all()
         self.store.scrub()
 
 
@@ -230,5 +261,4 @@ def ask(register: Register, options: list[str]) -> None:
 
 
 def tally(register: Register, vote: Vote) -> Counter[str]:
-    votes = work.entries(register.store, register.number, work.VOTES)
-    return Counter(one.text for one in votes if one.question == f"Vote {vote.number}")
+    return Counter(work.votes(register.store, register.number, vote.title).values())

@@ -66,6 +66,14 @@ class Host:
                 raise CardkitError("Nobody has moved yet.")
             roster.tell(f"The host took the game back to just before move {number}.")
 
+    def delete(self) -> None:
+        """Delete the room, with its games, notes and stories."""
+        self.room.follow()
+        self._check()
+        self.room.check_not_in_a_class()
+        self.room.store.run("DELETE FROM rooms WHERE code = ?", self.room.code)
+        self.room.store.scrub()
+
     def hand_seat(self, seat: int, number: int) -> None:
         with self._changing() as roster:
             seat = whole_number(seat, "The seat", 0, self.room.game.players - 1)

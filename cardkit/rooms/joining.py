@@ -31,7 +31,7 @@ def add_room(store: Store, game: Game, roster: Roster, of_class: int | None = No
     if store.value(sql, of_class is None) >= limits.ROOMS and not (
         of_class is None and _close_a_spare_room(store)
     ):
-        advice = "Delete an old class." if of_class else "Join one, or ask the teacher for a table."
+        advice = "Delete an old class." if of_class else "Ask the teacher to delete one."
         raise CardkitError(f"This server is full: it has {limits.ROOMS} rooms. {advice}")
     code = new_code(store)
     row = code, of_class, roster.model_dump_json(), time.time()
@@ -41,26 +41,45 @@ def add_room(store: Store, game: Game, roster: Roster, of_class: int | None = No
 
 
 def _close_a_spare_room(store: Store) -> bool:
-    """Delete a room that has hardly been used, and whose host has moved on. False if none has."""
+    """Delete the room that will be missed least, if nobody has written in it. False if none can go.
+
+    First comes one that has hardly been used, and whose host has moved on. Then one long unused.
+    """
     rooms = store.run(
-        "SELECT code, roster, touched, "
-        "(SELECT count(*) FROM deals JOIN moves ON deal = id WHERE room = code AND by_person), "
-        "(SELECT count(*) FROM deals JOIN notes ON deal = id WHERE room = code) "
-        "FROM rooms WHERE class IS NULL ORDER BY touched"
+        """SELECT code, roster, touched,
+        (SELECT count(*) FROM deals JOIN moves ON deal = id WHERE room = code AND by_person),
+        EXISTS (SELECT 1 FROM deals JOIN notes ON deal = id WHERE room = code)
+        OR EXISTS (SELECT 1 FROM deals JOIN ratings ON deal = id WHERE room = code)
+        OR EXISTS (
+            SELECT 1 FROM deals JOIN moves ON deal = id
+            WHERE room = code AND by_person AND story != ''
+        )
+        FROM rooms WHERE class IS NULL ORDER BY touched"""
     )
     hosts = {code: Roster.model_validate_json(roster).host for code, roster, *_ in rooms}
     held, latest = Counter(hosts.values()), {host: code for code, host in hosts.items()}
-    idle = time.time() - 60 * limits.SPARE_ROOM_MINUTES
-    spare = [
-        code
-        for code, _, touched, moves, notes in rooms
-        if moves < limits.SPARE_ROOM_MOVES and not notes
-        if touched < idle or code != latest[hosts[code]]
-    ]
-    if spare:
-        # Whoever has the most rooms gives way first.
-        store.run("DELETE FROM rooms WHERE code = ?", max(spare, key=lambda c: held[hosts[c]]))
-    return bool(spare)
+    spare, unused = [], []
+    for code, _, touched, moves, written_in in rooms:
+        if written_in:
+            continue
+        idle = time.time() - touched
+        # Its time lies in the future if the clock has been set back.
+        left = abs(idle) > 60 * limits.SPARE_ROOM_MINUTES or code != latest[hosts[code]]
+        if moves < limits.SPARE_ROOM_MOVES and left:
+            spare.append(code)
+        elif idle > 86_400 * limits.UNUSED_ROOM_DAYS:
+            unused.append(code)
+    if not spare and not unused:
+        return False
+    # Whoever has the most spare rooms gives way first.
+    chosen = max(spare, key=lambda code: held[hosts[code]]) if spare else unused[0]
+    store.run("DELETE FROM rooms WHERE code = ?", chosen)
+    return True
+
+
+def visitors_rooms(store: Store) -> list[tuple[str, float]]:
+    """The code and last use of each room that is no class's table, the longest unused first."""
+    return store.run("SELECT code, touched FROM rooms WHERE class IS NULL ORDER BY touched")
 
 
 def new_code(store: Store) -> str:
@@ -80,7 +99,7 @@ def checked_code(store: Store, visitor: Visitor, typed: str) -> str:
     if not code:
         raise CardkitError(f"Type the room's code first: it has {CODE_LENGTH} letters.")
     tries = (limits.WRONG_CODES, visitor.device), (limits.WRONG_CODES_NEARBY, visitor.address)
-    known = [*rooms_of(store, visitor), *lessons_of(store, visitor)]
+    known = [*rooms_of(store, visitor), lesson_of(store, visitor)]
     if not visitor.teacher and code not in known:
         # A right code is refused too, or guessing would go on as before.
         for rate, who in tries:
@@ -103,11 +122,14 @@ def rooms_of(store: Store, visitor: Visitor) -> list[str]:
     return [code for code, r in found if r.on(visitor.device) or r.host == visitor.device]
 
 
-def lessons_of(store: Store, visitor: Visitor) -> dict[str, tuple[str, str]]:
-    """By its code, the open lesson that this device is in: the class's name, and the pupil's."""
-    sql = "SELECT code, classes.name, pupils.name FROM pupils JOIN classes ON classes.id = class"
-    rows = store.run(f"{sql} WHERE device = ? AND NOT removed", visitor.device)
-    return {code: (name, pupil) for code, name, pupil in rows}
+def lesson_of(store: Store, visitor: Visitor) -> str | None:
+    """The code of the open lesson in which this device is a pupil's, or is waiting to be."""
+    code: str | None = store.value(
+        """SELECT code FROM pupils JOIN classes ON classes.id = class
+        WHERE device = ?1 OR pupils.id IN (SELECT pupil FROM claims WHERE device = ?1)""",
+        visitor.device,
+    )
+    return code
 
 
 def _exists(store: Store, code: str) -> bool:

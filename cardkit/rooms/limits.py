@@ -19,11 +19,11 @@ PEOPLE_PER_ROOM = 40  # counting watchers, and those who have left
 GAMES_PER_ROOM = 50
 NOTE_LENGTH = 300  # so that six of them, with names, fit one note of a record
 NOTES_PER_GAME = 300
-ROOM_DAYS = 7
 # On a full server, a room with fewer moves than this by people can make way for a new one.
 SPARE_ROOM_MOVES = 10
 SPARE_ROOM_MINUTES = 30
-CLASS_DAYS = 30
+UNUSED_ROOM_DAYS = 7  # After those, so can one that has been left this long with nothing written.
+UNUSED_CLASS_DAYS = 365  # after which the teacher is asked whether to keep a class
 IDLE_LESSON_MINUTES = 60  # after which a lesson ends by itself
 PUPILS_PER_CLASS = 100
 WORK_PER_PUPIL = 5_000

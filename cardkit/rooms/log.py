@@ -5,11 +5,12 @@ import time
 from collections import Counter
 from typing import Any, NamedTuple
 
-from cardkit.core import saving
+from cardkit.core import record, saving
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game
 from cardkit.rooms.roster import Roster
 from cardkit.rooms.store import Store, StoreFailed
+from cardkit.things import new_id
 
 # A longer wait is a break, such as lunch or a night, and is not counted.
 LONGEST_THINK = 600
@@ -23,6 +24,7 @@ class Deal(NamedTuple):
     people: list[int | None]
     rewrites: int
     moved: float
+    series: str
 
     @property
     def ended(self) -> bool:
@@ -35,19 +37,20 @@ class Story(NamedTuple):
     teller: str
     text: str
     hidden: bool
+    person: int
 
 
 def deals(store: Store, code: str, limit: int = -1) -> list[Deal]:
     """The newest first."""
-    sql = "SELECT id, stage, people, rewrites, moved FROM deals WHERE room = ? ORDER BY id DESC"
-    rows = store.run(f"{sql} LIMIT ?", code, limit)
+    sql = "SELECT id, stage, people, rewrites, moved, series FROM deals WHERE room = ?"
+    rows = store.run(f"{sql} ORDER BY id DESC LIMIT ?", code, limit)
     return [Deal(row[0], row[1], json.loads(row[2]), *row[3:]) for row in rows]
 
 
 def add_deal(store: Store, code: str, game: Game) -> None:
     store.run("DELETE FROM deals WHERE room = ? AND stage = 'waiting'", code)
     nobody = json.dumps([None] * game.players)
-    store.run("INSERT INTO deals (room, people) VALUES (?, ?)", code, nobody)
+    store.run("INSERT INTO deals (room, people, series) VALUES (?, ?, ?)", code, nobody, new_id())
     store.run("INSERT INTO starts VALUES (last_insert_rowid(), ?)", saving.to_bytes(game))
 
 
@@ -119,9 +122,13 @@ def take_back(store: Store, deal: Deal) -> int | None:
     number: int | None = store.value(sql, deal.id)
     if number is not None:
         store.run("DELETE FROM moves WHERE deal = ? AND number >= ?", deal.id, number)
-        store.run("UPDATE OR IGNORE notes SET number = ?2 - 1 WHERE deal = ?1 AND number >= ?2",
-                  deal.id, number)  # fmt: skip
-        store.run("DELETE FROM notes WHERE deal = ? AND number >= ?", deal.id, number)
+        # Notes on the moves that are gone join the note on the last move that is left.
+        later = "FROM notes WHERE deal = ? AND number >= ?"
+        sql = f"SELECT seat, group_concat(text, ' '), person {later} GROUP BY seat, person"
+        notes = store.run(sql, deal.id, number - 1)
+        store.run(f"DELETE {later}", deal.id, number - 1)
+        for note in notes:
+            store.run("INSERT INTO notes VALUES (?, ?, ?, ?, ?)", deal.id, number - 1, *note)
         store.run("UPDATE deals SET rewrites = rewrites + 1 WHERE id = ?", deal.id)
         set_stage(store, deal, "playing")
     return number
@@ -135,18 +142,36 @@ def stories(store: Store, code: str, roster: Roster) -> list[Story]:
         code,
     )
     return [
-        Story(deal, number, roster.people[person].name, text, bool(hidden))
+        Story(deal, number, roster.people[person].name, text, bool(hidden), person)
         for deal, number, text, hidden, person in rows
     ]
 
 
 def hide(store: Store, deal: Deal, story: Story, hidden: bool) -> None:
     """The move itself is rewritten, so no page, log or record has a hidden story."""
-    step = replayed(store, deal).tree.line[story.number]
-    move = step.move._replace(story=HIDDEN if hidden else story.text)
-    sql = "UPDATE moves SET move = ?, hidden = ? WHERE deal = ? AND number = ?"
-    store.run(sql, str(move), hidden, deal.id, story.number)
+    _retell(store, deal, story.number, HIDDEN if hidden else story.text)
+    sql = "UPDATE moves SET hidden = ? WHERE deal = ? AND number = ?"
+    store.run(sql, hidden, deal.id, story.number)
+
+
+def _retell(store: Store, deal: Deal, number: int, text: str) -> None:
+    move = replayed(store, deal).tree.line[number].move._replace(story=text)
+    store.run("UPDATE moves SET move = ? WHERE deal = ? AND number = ?", str(move), deal.id, number)
     store.run("UPDATE deals SET rewrites = rewrites + 1 WHERE id = ?", deal.id)
+
+
+def erase_words(store: Store, code: str, person: int) -> None:
+    """Delete a person's stories, notes and ratings. Their moves stay, for the others' games."""
+    for deal in deals(store, code):
+        theirs = "WHERE deal = ? AND person = ?"
+        sql = f"SELECT number FROM moves {theirs} AND story != ''"
+        for (number,) in store.run(sql, deal.id, person):
+            _retell(store, deal, number, "")
+        store.run(f"UPDATE moves SET story = '' {theirs}", deal.id, person)
+        store.run(f"DELETE FROM notes {theirs}", deal.id, person)
+        if person in deal.people:
+            seat = deal.people.index(person)
+            store.run("DELETE FROM ratings WHERE deal = ? AND seat = ?", deal.id, seat)
 
 
 def players(store: Store, deal: Deal) -> list[dict[Player, int]]:
@@ -168,10 +193,11 @@ def whole(store: Store, deal: Deal, roster: Roster) -> Game:
         chief = [next(iter(seat)) for seat in players(store, deal)]
         game.names = roster.names([None if isinstance(who, str) else who for who in chief])
         game.seats = [who if isinstance(who, str) else "human" for who in chief]
-        sql = "SELECT number, seat, text FROM notes WHERE deal = ? ORDER BY number, seat"
-        for number, seat, text in store.run(sql, deal.id):
+        sql = "SELECT number, person, text FROM notes WHERE deal = ? ORDER BY number, seat"
+        for number, person, text in store.run(sql, deal.id):
             step = game.tree.line[number]
-            step.note = f"{step.note} {roster.names(deal.people)[seat]}: {text}".strip()
+            name = "Somebody" if person is None else roster.people[person].name
+            step.note = f"{step.note} {name}: {text}".strip()[: record.MAX_NOTE]
         sql = "SELECT stars, comment, seat FROM ratings WHERE deal = ? ORDER BY seat"
         for rating in store.run(sql, deal.id):
             game.rate(*rating)

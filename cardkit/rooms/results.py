@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from cardkit.core import saving
 from cardkit.core.game import Game
-from cardkit.core.words import as_cell
+from cardkit.core.words import as_cell, file_stem
 from cardkit.rooms import log, work
 from cardkit.rooms.register import Register
 from cardkit.rooms.room import Room
@@ -17,6 +17,7 @@ from cardkit.rooms.room import Room
 RESULTS = ("table", "code", "game", "title", "ending", "minutes", "seat", "name", "played_by",
            "score", "won", "stars", "comment", "moves", "class", "date")  # fmt: skip
 WORK = ("class", "date", "name", "task", "question", "item", "kind", "text", "correct")
+STORIES = ("table", "name", "story", "hidden", "task", "about")
 YES = {None: "", False: "no", True: "yes"}
 Rows = Iterable[Sequence[Any]]
 
@@ -56,21 +57,32 @@ def grid_rows(register: Register, task: str) -> Rows:
 
 
 def archive(register: Register, ended: list[Ended], stories: list[tuple[int, log.Story]]) -> bytes:
-    """A zip of the results, the stories, every pupil's work and the records."""
+    """A zip of the results, the stories, every pupil's work and things, and the records."""
     name, names = register.name, {pupil.id: pupil.name for pupil in register.pupils}
     results = [(*row, name, date(one.deal.moved)) for one in ended for row in one.rows()]
-    told = [(table, story.teller, story.text, YES[story.hidden]) for table, story in stories]
+    entries = work.entries(register.store, register.number)
+    told: list[Sequence[Any]] = [
+        (table, story.teller, story.text, YES[story.hidden], "", "") for table, story in stories
+    ]
+    told += [
+        ("", names[e.pupil], e.text, "", e.task, e.item)
+        for e in entries
+        if e.kind == "story" and e.text
+    ]
     done = [
         (name, date(e.at), names[e.pupil], *e[:2], e.item, e.kind, e.text, YES[e.correct])
-        for e in work.entries(register.store, register.number)
+        for e in entries
     ]
     with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as zipped:
         for one in ended:
             record = saving.to_bytes(one.game)
             zipped.writestr(f"records/table-{one.table}-game-{one.number}.json", record)
         zipped.writestr("results.csv", as_csv([RESULTS, *results]))
-        zipped.writestr("stories.csv", as_csv([("table", "name", "story", "hidden"), *told]))
+        zipped.writestr("stories.csv", as_csv([STORIES, *told]))
         zipped.writestr("work.csv", as_csv([WORK, *done]))
+        for pupil in register.pupils:
+            for file, content in register.store.things(pupil.folder).files():
+                zipped.writestr(f"pupils/{file_stem(pupil.name)}-{pupil.id}/{file}", content)
     return data.getvalue()
 
 

@@ -99,7 +99,17 @@ class Room:
 
     @property
     def seat(self) -> int | None:
-        return self.me.seat if self.me else None
+        """This person's seat in the game on the table. Once it has ended, the one that they had."""
+        me, sitters = self.me, self.deal.people
+        if me and self.deal.ended:
+            return sitters.index(me.id) if me.id in sitters else None
+        return me.seat if me else None
+
+    @property
+    def may_deal(self) -> bool:
+        """Whether this visitor may start the next game."""
+        seated = self.me is not None and self.me.seat is not None
+        return self.hosting or (seated and not (self.roster.closed or self.roster.paused))
 
     @cached_property
     def table_number(self) -> int:
@@ -131,7 +141,8 @@ class Room:
     def away(self, device: str, seconds: float = AWAY_SECONDS) -> bool:
         if device not in self.seen:
             self._look_round()
-        return device != self.visitor.device and time.time() - self.seen.get(device, 0) > seconds
+        silent = abs(time.time() - self.seen.get(device, 0))
+        return device != self.visitor.device and silent > seconds
 
     @property
     def host_gone(self) -> bool:
@@ -173,6 +184,8 @@ class Room:
             person = roster.person(number)
             self._look_round()
             may_ask = wanted and self.seat is not None and self.away(person.device)
+            if person.absent and not self.hosting:
+                raise CardkitError(f"The game waits for {person.name}, or for the teacher.")
             if not (self.hosting or person is self.me or may_ask):
                 raise CardkitError(f"{person.name} is here, so only the host can do that.")
             if person.seat is not None and person.stand_in != wanted:
@@ -189,8 +202,8 @@ class Room:
 
     def play_again(self, after: int) -> None:
         """`after` is the deal that was on the screen, so two people's taps deal once."""
-        with self.changing() as roster:
-            if not self.hosting and (self.seat is None or roster.closed):
+        with self.changing():
+            if not self.may_deal:
                 raise CardkitError("Only the host can start another game now.")
             if self.deal.id == after and self.deal.ended:
                 old = self.game
@@ -201,11 +214,12 @@ class Room:
         if sum(deal.ended for deal in log.deals(self.store, self.code)) >= limits.GAMES_PER_ROOM:
             raise CardkitError(f"A room holds {limits.GAMES_PER_ROOM} games. Open a new one.")
         log.add_deal(self.store, self.code, game)
+        self.roster.drop_the_absent()
         self.roster.seat_everyone(game.players)
 
     def begin(self) -> None:
         log.set_stage(self.store, log.deals(self.store, self.code, limit=1)[0], "playing")
-        self.roster.closed = False
+        self.roster.closed = self.roster.paused = False
 
     def playing_seat(self) -> int:
         """This visitor's seat, if they may move at all."""
@@ -282,22 +296,21 @@ class Room:
             return ended[0].id, ended[0].people.index(self.me.id)
         return None
 
-    def _my_seat(self) -> int:
-        if self.seat is None or self.deal.stage == "waiting":
-            raise CardkitError("Only the players of a game can do that.")
-        return self.seat
-
     def note(self, number: int, text: str) -> None:
         """It goes into the record. Other players are not shown it, as it may name a card."""
         text = short_text(text, "A note", limits.NOTE_LENGTH)
         with self.changing():
-            key = self.deal.id, min(max(number, 0), self.moment.moves), self._my_seat()
-            self.store.run("DELETE FROM notes WHERE deal = ? AND number = ? AND seat = ?", *key)
+            if self.me is None or self.seat is None or self.deal.stage == "waiting":
+                raise CardkitError("Only the players of a game can do that.")
+            move = self.deal.id, min(max(number, 0), self.moment.moves)
+            sql = "DELETE FROM notes WHERE deal = ? AND number = ? AND person = ?"
+            self.store.run(sql, *move, self.me.id)
             count = self.store.value("SELECT count(*) FROM notes WHERE deal = ?", self.deal.id)
             if text and count >= limits.NOTES_PER_GAME:
                 raise CardkitError(f"A game holds {limits.NOTES_PER_GAME} notes at most.")
             if text:
-                self.store.run("INSERT INTO notes VALUES (?, ?, ?, ?)", *key, text)
+                row = *move, self.seat, text, self.me.id
+                self.store.run("INSERT INTO notes VALUES (?, ?, ?, ?, ?)", *row)
 
     def rate(self, stars: int, comment: str) -> None:
         rating = whole_number(stars, "A rating", 1, 5)
@@ -309,8 +322,8 @@ class Room:
             self.store.run("REPLACE INTO ratings VALUES (?, ?, ?, ?)", *rated, rating, comment)
 
     def my_notes(self) -> dict[int, str]:
-        sql = "SELECT number, text FROM notes WHERE deal = ? AND seat = ?"
-        return dict(self.store.run(sql, self.deal.id, self.seat))
+        sql = "SELECT number, text FROM notes WHERE deal = ? AND person = ?"
+        return dict(self.store.run(sql, self.deal.id, self.me.id)) if self.me else {}
 
     def my_rating(self) -> dict[str, object] | None:
         sql = "SELECT stars, comment FROM ratings WHERE deal = ? AND seat = ?"

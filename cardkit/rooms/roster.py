@@ -2,7 +2,9 @@
 
 import re
 import time
+import unicodedata
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 
 from pydantic import Field
 
@@ -27,6 +29,18 @@ def look_alike(one: str, other: str) -> bool:
     return appearance(one).casefold() == appearance(other).casefold()
 
 
+def similar(one: str, other: str) -> bool:
+    """Whether a child might type one for the other: Sam and Samuel, Ana and Ana B, Zoe and Zoë."""
+    first, second = _first_name(one), _first_name(other)
+    begins = min(len(first), len(second)) > 2 and first[:3] == second[:3]
+    return begins or SequenceMatcher(None, first, second).ratio() >= 0.75
+
+
+def _first_name(name: str) -> str:
+    letters = unicodedata.normalize("NFD", appearance(name).casefold().partition(" ")[0])
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
 class Person(Part):
     id: int
     device: str
@@ -36,6 +50,11 @@ class Person(Part):
     left: bool = False
     removed: bool = False
     pupil: int | None = None  # at a class's table
+
+    @property
+    def absent(self) -> bool:
+        """Whether this is a pupil whom no device has. Their seat waits for them."""
+        return not self.device
 
 
 class News(Part):
@@ -103,9 +122,15 @@ class Roster(Part):
 
     def drop(self, person: Person) -> None:
         person.left, person.seat, person.stand_in = True, None, False
-        if person.device == self.host and self.present:
+        if self.host and person.device == self.host and self.present:
             self.host = self.present[0].device
             self.tell("{} is the host now.", self.present[0])
+
+    def drop_the_absent(self) -> None:
+        """A seat is kept for an absent pupil only until their game ends."""
+        for person in self.present:
+            if person.absent:
+                self.drop(person)
 
     def seat_everyone(self, seats: int) -> None:
         """Between games: those without a seat get a free one, in the order that they came."""

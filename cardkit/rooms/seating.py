@@ -13,8 +13,9 @@ class Pupil(NamedTuple):
     id: int
     name: str
     device: str  # empty unless they have come to this lesson
-    claim: str  # another device that says it is theirs
-    removed: bool
+    last_device: str = ""  # which gets in without the teacher
+    removed: bool = False
+    folder: str = ""  # of their things. It is random, where `id` counts from 1 in each database
 
     @property
     def here(self) -> bool:
@@ -27,7 +28,9 @@ class Table(NamedTuple):
     deal: log.Deal
 
     def person(self, pupil: Pupil) -> Person | None:
-        return next((one for one in self.roster.people if one.pupil == pupil.id), None)
+        """Two pupils who were merged may both have sat here. One who still does comes first."""
+        found = [one for one in self.roster.people if one.pupil == pupil.id]
+        return min(found, key=lambda one: one.left, default=None)
 
     @property
     def seats(self) -> range:
@@ -46,6 +49,9 @@ class Seating:
             for code, roster in rows
         ]
         self._read = [table.roster.model_copy(deep=True) for table in self.tables]
+        for table in self.tables:
+            if table.deal.stage != "playing":
+                table.roster.drop_the_absent()
 
     def save(self) -> None:
         for table, read in zip(self.tables, self._read, strict=True):
@@ -88,8 +94,8 @@ class Seating:
         table, people = self.tables[number], self.tables[number].roster.people
         if holder := table.roster.at(seat):
             table.roster.drop(holder)
-            if own and holder.pupil:
-                self.seat(Pupil(holder.pupil, holder.name, holder.device, "", False), *own)
+            if own and holder.pupil and not holder.absent:
+                self.seat(Pupil(holder.pupil, holder.name, holder.device), *own)
         if not (person := table.person(pupil)):
             person = Person(id=len(people), device="", name=pupil.name, pupil=pupil.id)
             people.append(person)
@@ -103,14 +109,18 @@ class Seating:
         if own and own[1] in self.tables[own[0]].free():
             self.seat(pupil, *own)
             return
-        free = [
-            (table.deal.stage == "playing", -len(table.roster.present), number, seat)
-            for number, table in enumerate(self.tables)
-            for seat in table.free()
-            if anywhere or table.deal.stage != "playing" or table.deal.people[seat] is None
-        ]
-        if free:
-            self.seat(pupil, *min(free)[2:])
+        choices = []
+        for number, table in enumerate(self.tables):
+            playing = table.deal.stage == "playing"
+            for seat in table.seats:
+                holder = table.roster.at(seat)
+                was_somebodys = playing and table.deal.people[seat] is not None
+                if (holder is None or holder.absent) and (anywhere or not was_somebodys):
+                    rank = holder is not None, playing, -len(table.roster.present)
+                    choices.append((rank, number, seat))
+        if choices:
+            _, number, seat = min(choices)
+            self.seat(pupil, number, seat)
 
     def shuffle(self, pupils: list[Pupil]) -> None:
         """Spread them evenly, by chance, over as few tables as will hold them."""
@@ -125,10 +135,20 @@ class Seating:
             self.seat(pupil, number, seat)
 
     def follow(self, pupil: Pupil) -> None:
-        """Pass on a change of name or device, or a removal."""
-        if not pupil.here:
+        """Pass on a change of name or device, or a removal. A game that is on keeps its seats."""
+        place = self.place_of(pupil)
+        playing = place is not None and place[0].deal.stage == "playing"
+        if pupil.removed or not (pupil.here or playing):
             self.unseat(pupil)
-        for table in self.tables:
-            for person in (one for one in table.roster.people if one.pupil == pupil.id):
-                person.name, person.removed = pupil.name, pupil.removed
-                person.device = "" if person.left else pupil.device
+        for _, person in self.people_of(pupil):
+            person.name, person.removed = pupil.name, pupil.removed
+            person.device = "" if person.left else pupil.device
+
+    def people_of(self, pupil: Pupil) -> list[tuple[Table, Person]]:
+        """Who they are at each table where they have ever sat."""
+        return [
+            (table, person)
+            for table in self.tables
+            for person in table.roster.people
+            if person.pupil == pupil.id
+        ]

@@ -6,7 +6,7 @@ import secrets
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from math import ceil
 from pathlib import Path
 from typing import Any
@@ -14,10 +14,14 @@ from typing import Any
 from cardkit.core.errors import CardkitError
 from cardkit.core.folders import data_folder
 from cardkit.core.words import counted
-from cardkit.rooms import limits
 from cardkit.rooms.limits import Rate
+from cardkit.things import Things, id_of, new_id
 
-STEPS = ("schema.sql", "version-2.sql")  # Each makes the next version of the database.
+STEPS = (
+    "schema.sql",
+    "version-2.sql",
+    "version-3.sql",
+)  # Each makes the next version of the database.
 VERSION = len(STEPS)
 FILE = "rooms.sqlite3"
 # No vowels, so a code spells no word.
@@ -34,6 +38,10 @@ _SETTINGS = (
     "foreign_keys=1",
     "secure_delete=1",
 )
+_START_AFRESH = (
+    "Put a backup in its place, or move it out of the data folder to start with no classes and "
+    "no rooms. Then start cardkit again."
+)
 _FAULTS = {
     (sqlite3.SQLITE_BUSY,): "Another program has locked the rooms, on the computer that runs "
     "cardkit. Close it, and try again. The games so far are safe.",
@@ -41,8 +49,7 @@ _FAULTS = {
     "that runs cardkit. Free some space, and try again. The games so far are safe.",
     (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN): "The data folder cannot be written to. "
     "Allow that, or start cardkit with another --data-dir. The games so far are safe.",
-    (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB): f"{FILE} is damaged. Move it out of the data "
-    "folder, and start cardkit again.",
+    (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB): f"{FILE} is damaged. {_START_AFRESH}",
 }
 
 
@@ -62,20 +69,43 @@ class Store:
     """One connection. Its owner sees to it that one thread uses it at a time."""
 
     def __init__(self, folder: Path | None = None) -> None:
-        path = (folder or data_folder()) / FILE
+        self.folder = folder or data_folder()
+        path = self.folder / FILE
         try:
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not path.exists():
-                path.touch(mode=0o600)
-            self._db = sqlite3.connect(
-                path, timeout=WAIT_SECONDS, isolation_level=None, check_same_thread=False
-            )
-            self._prepare(path)
+                self._create(path)
+            # SQLite would take an empty file for a new database, and delete its log.
+            if not path.stat().st_size:
+                raise StoreFailed(f"{FILE} has been emptied. {_START_AFRESH}")
+            self._connect(path)
         except (OSError, sqlite3.Error, StoreFailed) as error:
             why = _advice(error.__cause__ or error) or error
-            raise StoreFailed(f"Cannot open the rooms in {path.parent}. {why}") from None
+            raise StoreFailed(f"Cannot open the rooms in {self.folder}. {why}") from None
 
-    def _prepare(self, path: Path) -> None:
+    def _create(self, path: Path) -> None:
+        """It is made under another name, so that a file of this name is never empty."""
+        draft = path.with_name(f".{new_id()}.tmp")
+        try:
+            draft.touch(mode=0o600)
+            self._connect(draft)
+            self.close()
+            if path.exists():
+                return
+            # The log of a database that was moved away must not be applied to this one.
+            with suppress(FileNotFoundError):
+                path.with_name(f"{FILE}-wal").rename(path.with_name(f"{FILE}-wal.{new_id()}"))
+            path.with_name(f"{FILE}-shm").unlink(missing_ok=True)
+            draft.rename(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def _connect(self, path: Path) -> None:
+        """Open it, and bring it up to this version."""
+        self._db = sqlite3.connect(
+            path, timeout=WAIT_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        self._db.create_function("id_of", 1, id_of)
         if (version := self.value("PRAGMA user_version")) > VERSION:
             raise CardkitError(
                 f"{path} is from a newer cardkit (version {version}; this one reads up to "
@@ -123,6 +153,10 @@ class Store:
     def close(self) -> None:
         self._db.close()
 
+    def things(self, name: str) -> Things:
+        """A folder of things, beside the database."""
+        return Things(self.folder / "things", name)
+
     def key(self, name: str, letters: int = 32) -> str:
         """A secret of this server's, which outlives a restart."""
         fresh = random_letters(letters).lower()
@@ -130,8 +164,10 @@ class Store:
         return str(self.value("SELECT secret FROM keys WHERE name = ?", name))
 
     def check_rate(self, rate: Rate, who: str) -> None:
-        sql = "SELECT until FROM tries WHERE kind = ? AND who = ? AND until > ? ORDER BY until"
-        recent = self.run(sql, rate.name, who, time.time())
+        # A try that seems to lie in the future was made before the clock was set back.
+        sql = "SELECT until FROM tries WHERE kind = ? AND who = ? AND until BETWEEN ? AND ?"
+        now = time.time()
+        recent = self.run(f"{sql} ORDER BY until", rate.name, who, now, now + 60 * rate.minutes)
         if len(recent) >= rate.tries:
             wait = counted(ceil((recent[0][0] - time.time()) / 60), "minute")
             raise CardkitError(
@@ -147,19 +183,6 @@ class Store:
                 self.check_rate(rate, who)
                 until = time.time() + 60 * rate.minutes
                 self.run("INSERT INTO tries VALUES (?, ?, ?)", rate.name, who, until)
-
-    def expire(self) -> None:
-        """Delete the rooms and classes that nobody has touched for long."""
-        day, now = 86400, time.time()
-        with self.writing():
-            old = now - limits.ROOM_DAYS * day
-            self.run("DELETE FROM rooms WHERE class IS NULL AND touched < ?", old)
-            self.run(
-                "DELETE FROM classes WHERE touched < ?1 AND NOT EXISTS "
-                "(SELECT 1 FROM rooms WHERE class = classes.id AND rooms.touched >= ?1)",
-                now - limits.CLASS_DAYS * day,
-            )
-        self.scrub()
 
     def scrub(self) -> None:
         """Empty the write-ahead log, where deleted rows linger. Nobody can write meanwhile."""

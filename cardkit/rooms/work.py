@@ -13,6 +13,7 @@ from cardkit.rooms.store import Store
 
 VOTES, CARDS = "Votes", "Cards"
 WRONG_ANSWERS_SHOWN = 3
+_COLUMNS = "task, question, kind, text, correct, item, position, meaning, thing"
 
 
 class Entry(NamedTuple):
@@ -22,15 +23,24 @@ class Entry(NamedTuple):
     text: str = ""
     correct: bool | None = None
     item: str = ""
+    position: int = 0  # of the question in its task
+    meaning: str = ""  # of an answer that can be spelt in several ways, such as "minus 6"
+    thing: str = ""  # a story's id among the pupil's things
     id: int = 0
     pupil: int = 0
     at: float = 0
 
 
 def add(store: Store, pupil: int, entry: Entry) -> None:
-    if entry.kind in ("story", "vote"):  # The latest stands.
-        sql = "DELETE FROM work WHERE pupil = ? AND task = ? AND question = ? AND kind = ?"
-        store.run(f"{sql} AND item = ?", pupil, *entry[:3], entry.item)
+    if entry.kind == "vote":  # The latest stands.
+        sql = "DELETE FROM work WHERE pupil = ? AND kind = 'vote' AND question = ?"
+        store.run(sql, pupil, entry.question)
+    if entry.kind == "story":  # It stays under the task that it was begun in.
+        sql = "SELECT id FROM work WHERE pupil = ? AND thing = ?"
+        if earlier := store.value(sql, pupil, entry.thing):
+            sql = "UPDATE work SET text = ?, at = ? WHERE id = ?"
+            store.run(sql, entry.text, time.time(), earlier)
+            return
     sent = "SELECT 1 FROM work WHERE pupil = ? AND kind = 'card' AND question = ? AND text = ?"
     if entry.kind == "card" and store.value(sent, pupil, entry.question, entry.text):
         return
@@ -39,16 +49,22 @@ def add(store: Store, pupil: int, entry: Entry) -> None:
         raise CardkitError(f"You have sent {limits.CARDS_PER_PUPIL} cards, which is the most.")
     if sum(kinds.values()) >= limits.WORK_PER_PUPIL:
         raise CardkitError("The class has no room for more of your work. Tell the teacher.")
-    sql = "INSERT INTO work (task, question, kind, text, correct, item, pupil, at)"
-    store.run(f"{sql} VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *entry[:6], pupil, time.time())
+    sql = f"INSERT INTO work ({_COLUMNS}, pupil, at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+    store.run(sql, *entry[:9], pupil, time.time())
 
 
 def entries(store: Store, of_class: int, task: str | None = None) -> list[Entry]:
     """The oldest first."""
-    sql = """SELECT task, question, kind, text, correct, item, work.id, pupil, at
+    sql = f"""SELECT {_COLUMNS}, work.id, pupil, at
         FROM work JOIN pupils ON pupils.id = pupil
         WHERE class = ? AND task = coalesce(?, task) ORDER BY work.id"""
     return [Entry(*row) for row in store.run(sql, of_class, task)]
+
+
+def votes(store: Store, of_class: int, title: str) -> dict[int, str]:
+    """The letter that each pupil has voted for."""
+    cast = entries(store, of_class, VOTES)
+    return {one.pupil: one.text[0] for one in cast if one.question == title}
 
 
 def tasks(store: Store, of_class: int) -> list[str]:
@@ -90,11 +106,15 @@ class Grid(NamedTuple):
 
 def grid(pupils: Iterable[Pupil], done: Sequence[Entry]) -> Grid:
     by_cell: dict[tuple[int, str], list[Entry]] = {}
-    wrong: dict[str, Counter[str]] = {entry.question: Counter() for entry in done}
+    positions: dict[str, int] = {}
+    for entry in done:
+        positions[entry.question] = max(entry.position, positions.get(entry.question, 0))
+    questions = sorted(positions, key=lambda question: positions[question])
+    wrong: dict[str, Counter[str]] = {question: Counter() for question in questions}
     counted_already = set()
     for entry in done:
         by_cell.setdefault((entry.pupil, entry.question), []).append(entry)
-        text = " ".join(entry.text.replace("-", "−").removeprefix("+").split())
+        text = entry.meaning or " ".join(entry.text.replace("-", "−").removeprefix("+").split())
         slip = entry.kind == "answer" and not entry.correct and not entry.item
         if slip and (entry.pupil, entry.question, text) not in counted_already:
             counted_already.add((entry.pupil, entry.question, text))

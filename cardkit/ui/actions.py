@@ -4,7 +4,6 @@ A button's `data-arg` fills the positional parameters, split at colons. A form's
 keyword-only ones, and a parameter named `form` gets them all.
 """
 
-import re
 from collections.abc import Callable, Mapping
 from functools import cache
 from inspect import Parameter, Signature, signature
@@ -26,11 +25,6 @@ class File(NamedTuple):
     name: str
     data: bytes
     printed: bool = False
-
-
-def file_stem(words: str) -> str:
-    """Somebody's words as a file's name, safe on any system."""
-    return re.sub(r"\W+", "-", words).strip("-")
 
 
 def perishable(method: Method) -> Method:

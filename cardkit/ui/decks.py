@@ -5,7 +5,7 @@ from typing import Any
 from cardkit.core.board import Editor
 from cardkit.core.box import Box
 from cardkit.core.errors import CardkitError
-from cardkit.ui.things import Thing, Things
+from cardkit.things import Thing, Things
 
 
 class DeckDraft:

@@ -15,9 +15,9 @@ from cardkit.core.variants import make_rules
 from cardkit.core.words import option_key, quoted, shown
 from cardkit.ui.forms import typed_number
 from cardkit.ui.local_sitting import LocalSitting
+from cardkit.ui.pages.base import LONGEST_ADDRESS
 from cardkit.ui.sitting import Aids
 
-LONGEST = 32_000  # letters in an address
 MOST_UNPACKED = 250_000  # bytes in a moment's record
 WORDS = ("players", "seed", "variants", "seats", "arithmetic")  # besides a game's options
 
@@ -58,7 +58,7 @@ def _packed(game: Game, sitting: LocalSitting) -> str:
     data = saving.to_bytes(game)
     moment = urlsafe_b64encode(zlib.compress(data, 9)).decode().rstrip("=")
     address = urlencode({"moment": moment} | _aids(sitting))
-    return address if len(address) <= LONGEST and len(data) <= MOST_UNPACKED else ""
+    return address if len(address) <= LONGEST_ADDRESS and len(data) <= MOST_UNPACKED else ""
 
 
 def opened(query: dict[str, str]) -> tuple[Game, Aids]:

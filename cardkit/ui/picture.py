@@ -34,10 +34,12 @@ def emblem(box: Box) -> Markup:
     return Markup(render(box.board.template, emblem=True, **box.board.emblem(box)))
 
 
+def reading_styles() -> str:
+    """What a lesson's pictures need."""
+    return styles("theme", "signed", "absolute/board", "awesome/board", "lesson")
+
+
 def still(template: str, **context: Any) -> str:
     """A part of a lesson that needs no kernel."""
-    body, css = (
-        render(template, **context),
-        styles("theme", "signed", "absolute/board", "awesome/board", "lesson"),
-    )
-    return f'<style>{css}</style><div class="ck ck-reading">{body}</div>'
+    body = render(template, **context)
+    return f'<style>{reading_styles()}</style><div class="ck ck-reading">{body}</div>'

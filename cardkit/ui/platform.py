@@ -11,7 +11,7 @@ from cardkit.core.rules import Rules
 from cardkit.rooms import limits
 from cardkit.rooms.store import Store
 from cardkit.rooms.visitor import Visitor
-from cardkit.ui.things import OWN, Things
+from cardkit.things import OWN, Things, id_of
 
 # Long work. It runs wherever it can, and what it returns is called where taps are handled.
 Work = Callable[[], Callable[[], None]]
@@ -29,6 +29,7 @@ class Platform:
     lessons: Mapping[str, str] = field(default_factory=dict)  # addresses, by title
     run: Callable[[Work], None] = at_once
     redraw: Callable[[], None] = lambda: None
+    welcome: Callable[[Things], None] = lambda things: None  # gives a person what all start with
     # What a notebook has handed to a table. A saved game holds only their names.
     variants: tuple[type[Rules], ...] = ()
     bots: dict[str, Bot] = field(default_factory=dict)
@@ -38,11 +39,17 @@ class Platform:
         """Whether this is somebody else, on the teacher's computer."""
         return bool(self.visitor and self.visitor.guest)
 
+    @property
+    def shared(self) -> bool:
+        """Whether several people may take turns at this browser."""
+        return bool(self.site) or self.guest
+
     @cached_property
     def things(self) -> Things:
+        """This browser's. Pages use their owner's."""
         visitor = self.visitor
-        owner = visitor.device if visitor and not visitor.teacher else OWN
-        return Things(self.folder / "things", owner)
+        name = id_of(visitor.device) if visitor and not visitor.teacher else OWN
+        return Things(self.folder / "things", name)
 
     @cached_property
     def rooms(self) -> Store:

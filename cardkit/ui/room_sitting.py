@@ -29,9 +29,11 @@ class RoomSitting(Sitting):
         room, before = self.room, self.moment
         self.game, roster = room.game, room.roster
         self.aids = Aids(False, roster.arithmetic, roster.hints, roster.pace)
-        self.labels = [
-            roster.bot if roster.bot_plays(s) else "human" for s in range(len(room.deal.people))
-        ]
+        self.labels = []
+        for seat, sitter in enumerate(room.deal.people):
+            # Once a game has ended, its seats may have gone to others.
+            by_bot = sitter is None if room.deal.ended else roster.bot_plays(seat)
+            self.labels.append(roster.bot if by_bot else "human")
         same_place = (self.stage, self.seat) == (room.deal.stage, room.seat)
         if same_place and before == room.moment:
             return None
@@ -113,8 +115,8 @@ class RoomSitting(Sitting):
     def scene(self) -> Scene:
         room = self.room
         # In a class, one quick pupil must not take away the box that the others are writing in.
-        writing = room.of_class and any(self.own().values())
-        may_deal = room.hosting or (room.seat is not None and not (room.roster.closed or writing))
+        writing = room.of_class and (self.seat is None or any(self.own().values()))
+        may_deal = room.may_deal and (room.hosting or not writing)
         again = [Button("Play again", "again")] * may_deal
         again += [Button("Change the game", "change")] * room.hosting
         awaited = self.seat in self.game.to_move

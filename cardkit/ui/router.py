@@ -3,21 +3,21 @@
 import base64
 import itertools
 import logging
+from collections import deque
 from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import Any, TypeVar
-from urllib.parse import parse_qsl
 
 from pydantic import BaseModel
 
 from cardkit.core.errors import CardkitError
 from cardkit.rooms.store import StoreFailed
-from cardkit.ui import links, saved_games
+from cardkit.things import Things
+from cardkit.ui import arrivals, saved_games
 from cardkit.ui.actions import File, Form, is_perishable
-from cardkit.ui.pages.base import Page, Query
-from cardkit.ui.pages.pupil import PupilPage
+from cardkit.ui.owners import Owner, Stranger
+from cardkit.ui.pages.base import Page, Query, query_of
 from cardkit.ui.platform import Platform
-from cardkit.ui.things import Things
 
 T = TypeVar("T")
 Route = Callable[["Router", Query], Page]
@@ -32,7 +32,7 @@ ROUTES = {
     "lab": "lab.LabPage",
     "report": "lab.ReportPage",
     "learn": "coach.GuidePage",
-    "puzzle": "coach.PuzzlePage",
+    "puzzle": "puzzle.PuzzlePage",
     "print": "printer.PrintPage",
     "things": "things.ThingsPage",
     "story": "things.StoryPage",
@@ -54,39 +54,68 @@ class Router:
         routes: Mapping[str, Route] = {},
     ) -> None:
         """`routes` add to the usual ones, or take their place."""
-        self.platform, self.routes = platform, routes
+        self.platform, self.first, self.routes = platform, first, routes
+        self.owner = Owner(platform)
         self.revisions = itertools.count(1)
         self.visits = 0  # The browser adds to its history whenever this grows.
         self.working: list[Page] = []  # an entry for each piece of long work
         self.unsaved: dict[Page, str] = {}  # why not. They are held, and tried again at each tap
+        self.left: deque[Page] = deque(maxlen=5)  # Words that were typed in them may still come.
         self.trail: list[Page] = []
         self.trail.append(first(self))
+        if self.page.is_home:
+            self.greet("")
+            self.visits = 0
 
     @property
     def page(self) -> Page:
         return self.trail[-1]
 
     @property
-    def in_class(self) -> PupilPage | None:
-        """While a pupil's page is in the trail, it leads, and the work done is that pupil's."""
-        return next((page for page in self.trail if isinstance(page, PupilPage)), None)
-
-    @property
     def address(self) -> str:
-        return (self.in_class or self.page).address
+        return next((page for page in self.trail if page.keeps_address), self.page).address
 
     @property
     def things(self) -> Things:
-        return (self.in_class and self.in_class.pupils_things) or self.platform.things
+        return self.owner.things
 
     @property
     def live(self) -> bool:
-        return bool(self.in_class) or self.page.live
+        return self.owner.in_class or self.page.live
+
+    def greet(self, address: str, reloaded_by: str = "", always_ask: bool = False) -> None:
+        """Go to an address, once it is known who is at this tab."""
+        try:
+            arrivals.greet(self, address, reloaded_by, always_ask)
+        except CardkitError as error:
+            arrivals.greet(self, "", reloaded_by, always_ask)
+            self.page.refuse(error)
+
+    def become(self, owner: Owner) -> None:
+        """From now on the work here is this owner's. No way leads back to another's pages."""
+        same = type(owner) is type(self.owner) and owner.id == self.owner.id
+        if same and owner.known and not owner.in_class:
+            return
+        if not self.owner.is_deleted():
+            self._leave()
+        self.owner = owner
+        self.trail = [self.first(self)]
+
+    def _check_owner(self) -> bool:
+        """Ask again if the browser has changed hands. Returns whether it had."""
+        gone = self.owner
+        if not self.trail[0].is_home or gone.is_here():
+            return False
+        address = gone.way_in(self.address)
+        self.become(Stranger(self.platform))
+        self.greet(address)
+        if gone.farewell:
+            self.page.tell("refusal", gone.farewell)
+        return True
 
     def open(self, page: Page, replace: bool = False) -> None:
         """Show a page. Unless it replaces the one that is there, Back leads to that."""
-        self.keep()
-        self.page.leave()
+        self._leave()
         if page in self.trail:
             del self.trail[self.trail.index(page) :]
         elif replace:
@@ -95,6 +124,11 @@ class Router:
         del self.trail[1:-LONGEST_TRAIL]
         self.visits += not replace
         page.enter()
+
+    def _leave(self) -> None:
+        self.keep()
+        self.page.leave()
+        self.left.append(self.page)
 
     def forget(self, query: Query) -> None:
         """Back must not lead to something that has been deleted."""
@@ -108,19 +142,30 @@ class Router:
         self.open(self.trail[-2:][0])
 
     def go(self, address: str, replace: bool = False) -> None:
-        if len(address) > links.LONGEST:
-            raise CardkitError(f"This link is too long: the limit is {links.LONGEST:,} letters.")
-        # A link may have been copied with the full stop of its sentence.
-        words = parse_qsl(address.removesuffix("."), keep_blank_values=True)
-        query: Query = {word.lower(): value for word, value in words}
-        page = next(
-            (page for page in [*self.trail, *self.working, *self.unsaved] if page.is_at(query)),
-            None,
-        )
-        self.open(page := page or self.page_at(query), replace)
+        if not self.owner.known:
+            self.greet(address)
+            return
+        query = query_of(address)
+        page = self.page_for(query)
+        # A game that was opened from a lesson leads back to it, after a reload too.
+        parent = query_of(page.parent)
+        if self.has_route(parent) and not any(one.is_at(parent) for one in self.trail):
+            self.open(self.page_for(parent), replace)
+            replace = False
+        self.open(page, replace)
         page.arrive(query)
 
-    def page_at(self, query: Query) -> Page:
+    def has_route(self, query: Query) -> bool:
+        return any(word in query for word in [*ROUTES, *self.routes])
+
+    def page_for(self, query: Query) -> Page:
+        """This owner's page for an address, if one is open or is waiting to be saved."""
+        for page in [*self.trail, *self.working, *self.unsaved]:
+            if page.owner.id == self.owner.id and page.is_at(query):
+                return page
+        return self._new_page(query)
+
+    def _new_page(self, query: Query) -> Page:
         """A new page for an address, or the first page if it asks for none."""
         word = next((word for word in [*ROUTES, *self.routes] if word in query), None)
         if word is None:
@@ -133,11 +178,13 @@ class Router:
         kind: type[Page] = getattr(import_module(f"cardkit.ui.pages.{module}"), name)
         return kind.at(self, query)
 
-    def arrive(self, address: str) -> None:
+    def arrive(self, address: str, by_link: bool = False, reloaded_by: str = "") -> None:
         """The browser is at this address, after a link, a reload, Back or Forward."""
         visits = self.visits
         try:
-            if address != self.address:
+            if self.trail[0].is_home and (by_link or not self.owner.known):
+                self.greet(address, reloaded_by)
+            elif address != self.address:
                 self.go(address)
         except CardkitError as error:
             self.open(self.trail[0])
@@ -168,7 +215,8 @@ class Router:
     def keep(self, page: Page | None = None) -> None:
         for one in dict.fromkeys([*self.unsaved, page or self.page]):
             try:
-                one.keep()
+                if not one.owner.is_deleted():
+                    one.keep()
                 self.unsaved.pop(one, None)
             except CardkitError as error:
                 self.unsaved[one] = str(error)
@@ -180,8 +228,7 @@ class Router:
     def follow(self) -> bool:
         """Let a live page catch up. Returns whether it is worth trying again soon."""
         try:
-            leader = self.in_class
-            led = leader is not None and leader is not self.page and leader.follow()
+            led = self._check_owner() or self.owner.lead(self)
             if self.page.follow() or led:
                 self.platform.redraw()
         except StoreFailed as error:
@@ -201,11 +248,12 @@ class Router:
     def answer(self, message: Message) -> dict[str, Any]:
         """Do what the browser asks. `done` in the reply lets it forget what was typed."""
         reply: dict[str, Any] = {}
+        changed_hands = False
         try:
-            if message.do != "ping":
-                reply = self._act(message)
+            changed_hands = self._check_owner()
+            reply = self._act(message)
         finally:
-            if message.do != "ping":
+            if changed_hands or message.do != "ping":
                 self.platform.redraw()
             # Saving comes second, so that a tap is not kept waiting for the disk.
             before = self.not_kept, self.address, self.page.notice
@@ -219,11 +267,13 @@ class Router:
         if action in ("hello", "arrive"):
             adopted = saved_games.adopt(self.platform, message.form.get("tickets", ()))
             if message.arg is not None:
-                self._return_to(message.arg, reloaded=action == "hello")
+                self._return_to(message.arg, message.form, reloaded=action == "hello")
             elif adopted:
                 page.enter()
-        elif message.revision < page.entered or action == "resend":
-            pass  # It was meant for the page before.
+        elif action in ("ping", "resend"):
+            pass
+        elif message.revision < page.entered:
+            return {"done": self._pass_back(message)}
         elif is_perishable(page, action) and message.revision < page.oldest_good:
             page.too_late()
         else:
@@ -233,8 +283,18 @@ class Router:
             return {"done": result}
         return {}
 
-    def _return_to(self, address: str, reloaded: bool) -> None:
-        self.arrive(address)
+    def _pass_back(self, message: Message) -> bool:
+        """A tap that was meant for an earlier page is dropped, but a story goes to its owner."""
+        for page in self.left:
+            if page.entered <= message.revision <= page.revision:
+                taken = page.take_story(message.form)
+                if taken:
+                    self.keep(page)
+                return taken
+        return False
+
+    def _return_to(self, address: str, form: Form, reloaded: bool) -> None:
+        self.arrive(address, bool(form.get("link")), str(form.get("owner", "")))
         first = self.trail[0]
         # A reload has run the notebook again. The game that was played takes its table's place.
         if reloaded and type(self.page) is type(first) and not first.is_home:

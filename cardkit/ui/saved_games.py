@@ -12,10 +12,10 @@ from cardkit.core.game import Game
 from cardkit.core.record import read_file
 from cardkit.core.rules import changes_of
 from cardkit.core.words import listed
+from cardkit.things import Thing, id_of
 from cardkit.ui.local_sitting import LocalSitting, Peek, usual_seats
 from cardkit.ui.platform import Platform
 from cardkit.ui.sitting import Aids
-from cardkit.ui.things import Thing, id_of
 
 MOST_TICKETS = 200
 

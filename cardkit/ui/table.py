@@ -17,8 +17,8 @@ from cardkit.markup import script
 from cardkit.ui import kernel
 from cardkit.ui.local_sitting import LocalSitting, Seats, usual_seats
 from cardkit.ui.pages.base import Page
-from cardkit.ui.pages.coach import PuzzlePage
 from cardkit.ui.pages.local import LocalPage
+from cardkit.ui.pages.puzzle import PuzzlePage
 from cardkit.ui.picture import all_styles
 from cardkit.ui.platform import Work
 from cardkit.ui.router import Route, Router, reported

@@ -106,3 +106,76 @@ def test_a_lesson_a_vote_and_a_game(visit, tmp_path):
         assert [row["name"] for row in rows] == ["Ana", "Bo", "Bot 3", "Bot 4"]
         press(teacher, "Delete this class")
         expect(ana.locator(".ck-refusal")).to_contain_text("closed")
+
+
+def test_a_tablet_is_handed_on_and_a_pupil_comes_back_on_another(visit, tmp_path):
+    def join(page, name):
+        page.get_by_label("Your name").fill(name)
+        press(page, "Join")
+
+    def write(page, story):
+        page.locator("textarea").fill(story)
+        expect(teacher.locator(".ck-work")).to_contain_text(story)
+
+    def scan(page):
+        page.goto(f"{server.link}&room={teacher.locator('.ck-bar .ck-code').text_content()}")
+        return page
+
+    with school(tmp_path, free_port()) as server:
+        teacher = visit(server.teacher)
+        teacher.on("dialog", lambda question: question.accept())
+        teacher.get_by_label("Class", exact=True).fill("5B")
+        press(teacher, "Open the tables")
+        teacher.get_by_role("group", name="Views").wait_for()
+        view(teacher, "Work")
+        teacher.get_by_label("Send the class to").select_option("lesson=3")
+        press(teacher, "Send")
+        ana = scan(visit(server.link, **PHONE))
+        join(ana, "Ana")
+        write(ana, "A llama")
+        ana.reload()
+        expect(ana.locator("textarea")).to_have_value("A llama")
+        press(ana, "Back to the class")
+        press(ana, "All games")
+        ana.get_by_role("link", name="3. From cards to a story").click()
+        write(ana, "A llama slept")
+
+        bo = scan(ana.context.new_page())
+        expect(bo.get_by_role("heading", name="Are you Ana?")).to_be_visible()
+        assert serious(bo) == [] and "llama" not in bo.content()
+        press(bo, "No, I am somebody else")
+        join(bo, "Bo")
+        expect(bo.locator(".ck-owner")).to_contain_text("Bo's work")
+        expect(bo.locator("textarea")).to_have_value("")
+        write(bo, "A dragon")
+        expect(ana.get_by_role("heading", name="Are you Bo?")).to_be_visible()
+        ana.goto(urljoin(server.link, "/voila/render/lesson-3-story.ipynb"))
+        expect(ana.get_by_role("heading", name="Are you Bo?")).to_be_visible()
+
+        phone = scan(visit(server.link, **PHONE))
+        join(phone, "Anna")
+        press(phone, "Join as a new pupil")
+        write(phone, "An alpaca")
+        view(teacher, "Pupils")
+        double = teacher.get_by_role("region", name="Anna", exact=True)
+        double.get_by_text("Merge or delete").click()
+        double.get_by_label("Who Anna really is").select_option(label="Ana")
+        press(double, "Merge Anna")
+        press(phone, "Yes, I am Ana")
+        expect(phone.locator("textarea")).to_have_value("A llama slept")
+
+        press(bo, "I am not Bo")
+        join(bo, "ana")
+        press(bo, "Yes, I am Ana")
+        expect(bo.get_by_text("Wait for the teacher")).to_be_visible()
+        press(teacher, "Let Ana in")
+        expect(bo.locator("textarea")).to_have_value("A llama slept")
+        expect(phone.get_by_text("What is your name?")).to_be_visible()
+        view(teacher, "Results")
+        archive = zipfile.ZipFile(downloaded(teacher, "Download results, work and records"))
+        rows = csv.DictReader(archive.read("stories.csv").decode("utf-8-sig").splitlines())
+        assert sorted((row["name"], row["story"]) for row in rows) == [
+            ("Ana", "A llama slept"),
+            ("Ana", "An alpaca"),
+            ("Bo", "A dragon"),
+        ]

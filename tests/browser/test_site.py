@@ -67,19 +67,31 @@ def device(browser):
     assert faults == []
 
 
-def ready(page, url=None):
+def arrive(page, url=None):
     page.goto(url) if url else page.reload()
     page.wait_for_selector("#status", state="hidden")
     return page
 
 
+def carry_on(page):
+    """As the same person, if the page asks."""
+    if (button := page.locator("[data-do=carry_on].ck-recent")).count():
+        changing(page, button.first.click)
+    return page
+
+
+def ready(page, url=None):
+    return carry_on(arrive(page, url))
+
+
 def go(page, address):
     changing(page, lambda: page.evaluate("(address) => (location.hash = address)", address))
+    carry_on(page)
 
 
 def saved(page):
     """Wait until the latest tap has been stored: the worker takes messages in turn."""
-    changing(page, lambda: page.evaluate("location.hash = 'things'"))
+    go(page, "things")
     changing(page, page.go_back)
 
 
@@ -189,7 +201,7 @@ def test_a_puzzle_or_a_guide_is_the_same_as_in_python(host, device, tmp_path):
 
 def test_a_lesson_is_kept_over_a_reload_and_handed_in(host, device):
     page = device(**PHONE)
-    page.add_init_script("window.print = () => (top.printed = document.body.innerText)")
+    page.add_init_script("window.print = () => (window.printed = window === top)")
     ready(page, host.url).get_by_role("link", name="3. From cards to a story").click()
     story = "The llama <i>lost</i> its clipboard."
     page.locator("textarea").fill(story)
@@ -209,8 +221,75 @@ def test_a_lesson_is_kept_over_a_reload_and_handed_in(host, device):
     handed_in = caught(page, "Download my answers").read_text(encoding="utf-8")
     assert "Zoë" in handed_in and "llama &lt;i&gt;lost" in handed_in
     press(page, "Print them")
-    printed = page.wait_for_function("window.printed").json_value()
+    page.wait_for_function("window.printed")
+    with pdfplumber.open(BytesIO(page.pdf())) as pdf:
+        printed = " ".join(sheet.extract_text() for sheet in pdf.pages)
     assert story in printed and "Zoë" in printed and choice.inner_text() in printed
+    assert "Download my answers" not in printed
+
+
+def test_a_second_child_is_asked_and_both_childrens_work_is_kept(host, device):
+    page, link = device(**PHONE), f"{host.url}#lesson=3"
+    page.add_init_script("navigator.storage.persist = async () => (window.asked = true)")
+    arrive(page, link)
+    assert not page.evaluate("window.asked")
+    page.get_by_label("Whose work is this?").fill("Ana")
+    press(page, "That is me")
+    page.locator("textarea").fill("A llama")
+    expect(page.locator(".ck-sheet")).to_contain_text("A llama")
+    page.wait_for_function("window.asked")
+    expect(arrive(page).locator("textarea")).to_have_value("A llama")
+    page.goto(link)  # The same link, in the same tab.
+    expect(page.get_by_text("Carry on as Ana, or somebody else?")).to_be_visible()
+    carry_on(page)
+
+    second = arrive(page.context.new_page(), link)
+    second.get_by_label("Your name").fill("Bo")
+    press(second, "Start")
+    expect(second.locator(".ck-owner")).to_contain_text("Bo's work")
+    expect(second.locator("textarea")).to_have_value("")
+    second.locator("textarea").fill("A dragon")
+    expect(second.locator(".ck-sheet")).to_contain_text("A dragon")
+    assert "llama" not in caught(second, "Download my answers").read_text(encoding="utf-8")
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    page.get_by_role("button", name="Carry on as Ana").click()
+    expect(page.locator("textarea")).to_have_value("A llama")
+    arrive(second).get_by_role("button", name="Carry on as Bo").click()
+    expect(second.locator("textarea")).to_have_value("A dragon")
+
+
+def test_a_lessons_game_and_a_puzzle_are_handed_in(host, device):
+    page = arrive(device(**PHONE), f"{host.url}#lesson=3")
+    changing(page, lambda: press(page, "Play Ultimate Awesome"))
+    quicken(page)
+    arrive(page)
+    while follow_the_hint(page):
+        pass
+    page.locator("textarea").fill("A llama")
+    press(page, "Back to From cards to a story")
+    expect(page.locator(".ck-sheet")).to_contain_text("A llama")
+    go(page, "puzzle=mistake&seed=7")
+    press(page, "Download my answers")
+    expect(page.locator(".ck-sheet")).to_contain_text("Easy 7")
+    assert fits_the_screen(page)
+
+
+def test_the_storage_of_a_release_opens(host, device):
+    page = device()
+    page.goto(f"{host.url}licences.txt")
+    fill = """([name, files]) => new Promise((done) => {
+      const opening = indexedDB.open(name, 1);
+      opening.onupgradeneeded = () => {
+        const store = opening.result.createObjectStore("files");
+        for (const file in files) store.put(new TextEncoder().encode(files[file]), file);
+        store.put(0.5, ".stamp");
+      };
+      opening.onsuccess = () => done(opening.result.close());
+    })"""
+    stored = json.loads((EXAMPLES.parents[2] / "tests/samples/site-storage-v1.json").read_bytes())
+    page.evaluate(fill, [f"cardkit {PREFIX}", stored])
+    arrive(page, f"{host.url}#lesson=3").get_by_role("button", name="Carry on as Zoë").click()
+    expect(page.locator("textarea")).to_have_value("Zoë's llama lost its clipboard.")
 
 
 def test_after_one_visit_all_of_it_works_offline(host, device):

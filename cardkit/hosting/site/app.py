@@ -2,19 +2,20 @@
 
 import json
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from cardkit import lessons, markup
 from cardkit.core.box import find_box
 from cardkit.core.errors import CardkitError
 from cardkit.games.own.loading import load_code
+from cardkit.things import Things, id_of
 from cardkit.ui import notebooks
 from cardkit.ui.decks import draft_for
 from cardkit.ui.pages.base import Page, Query
 from cardkit.ui.pages.lobby import LobbyPage
 from cardkit.ui.platform import Platform
 from cardkit.ui.router import Router
-from cardkit.ui.things import Things, id_of
 
 HOME = Path(__file__).parents[3]  # Beside the package is what the build has added.
 TEMPLATES = HOME / "templates"
@@ -28,9 +29,10 @@ def _needs_a_server(router: Router, query: Query) -> Page:
 def _add_deck(things: Things, game: str, name: str, text: str) -> None:
     """The site's deck arrives as one of the visitor's things, and is then theirs to change."""
     id, draft = id_of(f"deck {text}"), draft_for(things, find_box(game))
-    if draft and not things.find(id):
+    if draft and not things.read(id):
         for old in things.listed():  # An earlier build's deck goes, unless it has been changed.
-            if old.kind == "deck" and old.id == id_of(f"deck {things.open(old.id)[1].decode()}"):
+            found = things.find(old.id, "deck") if old.kind == "deck" else None
+            if found and old.id == id_of(f"deck {found[1].decode()}"):
                 things.delete(old.id)
         draft.begin(draft.editor.read(text))
         draft.thing.id, draft.thing.name = id, name
@@ -47,8 +49,13 @@ def start(site: str, folder: str, show: Callable[[str], None]) -> Callable[[str]
     links = {title: f"#lesson={number}" for number, title in enumerate(titles, 1)}
     platform = Platform(Path(folder), site=site, lessons=links)
     if added["deck"]:
-        _add_deck(platform.things, **added["deck"])
+        platform.welcome = partial(_add_deck, **added["deck"])
     routes = {**lessons.LESSON_ROUTES, **dict.fromkeys(ON_A_SERVER, _needs_a_server)}
     router = Router(platform, LobbyPage, routes)
     platform.redraw = lambda: show(router.page.html())
-    return lambda message: json.dumps(router.reply(json.loads(message)))
+
+    def answer(message: str) -> str:
+        reply = router.reply(json.loads(message))
+        return json.dumps(reply | {"worked": router.things.worked_on})
+
+    return answer

@@ -18,9 +18,9 @@ from cardkit.core.game import new_game
 from cardkit.core.record import write_file
 from cardkit.games.own.loading import load_code
 from cardkit.hosting.site import paper, supplies
+from cardkit.things import LONGEST_NAME
 from cardkit.ui import notebooks
 from cardkit.ui.picture import all_styles
-from cardkit.ui.things import LONGEST_NAME
 
 SCRIPTS = markup.STATIC / "site"
 CONTENTS = "cardkit-site.txt"  # lists what the build wrote, and so what the next may take away

@@ -12,7 +12,7 @@ from zipfile import ZipFile
 from platformdirs import user_cache_path
 
 from cardkit.core.errors import CardkitError
-from cardkit.ui.things import id_of
+from cardkit.things import id_of
 
 PYODIDE = "314.0.8"
 PYTHON, PLATFORM = "3.14", "pyemscripten_2026_0_wasm32"  # as that Pyodide has them

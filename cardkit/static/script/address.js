@@ -6,7 +6,11 @@ export class Address {
   constructor(slot, view, arrive, signal, isSite) {
     Object.assign(this, { slot, view, isSite, first: view().dataset.address, visits: view().dataset.visits });
     this.remembered = isSite ? this.wanted() : history.state?.[slot];
-    addEventListener("popstate", () => arrive(this.wanted()), { signal });
+    // Only after a plain reload is it sure that the same person is here.
+    const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
+    this.owner = (reloaded && history.state?.owner) || "";
+    // An entry of the history that this page did not make has come from a link.
+    addEventListener("popstate", () => arrive(this.wanted(), !history.state), { signal });
   }
 
   get inUrl() {
@@ -20,11 +24,13 @@ export class Address {
 
   // After every paint, once the kernel has heard where the browser is.
   show() {
-    const { address, visits } = this.view().dataset;
-    const isNew = visits !== this.visits;
+    const { address, visits, owner } = this.view().dataset;
+    const moved = history.state?.[this.slot] !== address;
+    const isNew = moved && visits !== this.visits;
     this.visits = visits;
-    if (history.state?.[this.slot] === address) return;
-    history[isNew ? "pushState" : "replaceState"]({ ...history.state, [this.slot]: address }, "", this.url(address));
+    if (!moved && history.state.owner === owner) return;
+    const state = { ...history.state, [this.slot]: address, owner };
+    history[isNew ? "pushState" : "replaceState"](state, "", this.url(address));
   }
 
   url(address) {

@@ -1,9 +1,8 @@
 // What is typed into a form stays in this browser, until the page has accepted it.
 // A form with `data-live` is also sent as it is typed, to that action.
 
-import { keysStarting, recall, remember } from "./storage.js";
+import { recall, remember } from "./storage.js";
 
-const DRAFT_DAYS = 30;
 const PAUSE = 400;
 
 const fieldsOf = (form) => [...form.elements].filter((field) => field.name);
@@ -29,14 +28,13 @@ function isChanged(field) {
 export class Drafts {
   // `place` names the page, and `send` resolves to the page's reply.
   constructor(stage, place, send, repaint) {
-    Object.assign(this, { stage, place, send, repaint, held: new Map(), seen: new WeakSet() });
-    for (const key of keysStarting("draft ")) {
-      if (!(recall(key)?.at > Date.now() - DRAFT_DAYS * 864e5)) remember(key);
-    }
+    Object.assign(this, { stage, place, send, repaint, held: new Map(), seen: new WeakSet(), restored: new WeakSet() });
     stage.addEventListener("input", ({ target }) => target.form && this.typed(target.form));
     stage.addEventListener("submit", (event) => {
       event.preventDefault();
       const form = event.target;
+      const sure = event.submitter?.dataset.sure;
+      if (sure && !confirm(sure)) return;
       this.submit(form, form.dataset.do, event.submitter?.dataset.arg ?? form.dataset.arg);
     });
   }
@@ -51,7 +49,7 @@ export class Drafts {
     const [key, fields] = [this.keyOf(form), fieldsOf(form)];
     const values = Object.fromEntries(fields.map((field) => [nameOf(field), typedIn(field)]));
     const worthKeeping = form.dataset.live || fields.some(isChanged);
-    this.hold(key, worthKeeping ? { at: Date.now(), values } : undefined);
+    this.hold(key, worthKeeping ? { values } : undefined);
     if (worthKeeping) form.setAttribute("data-typed", "");
     else this.repaint(); // which puts back the hidden fields that the draft held on to
     if (form.dataset.live) this.sendSoon(form);
@@ -68,6 +66,8 @@ export class Drafts {
     if (this.waiting !== form) this.flush();
     clearTimeout(this.timer);
     this.waiting = form;
+    // The page may have moved on, or changed hands, by the time that this is sent.
+    this.typedOn = { key: this.keyOf(form), revision: Number(form.closest(".ck-page").dataset.revision) };
     this.timer = setTimeout(() => this.flush(), PAUSE);
   }
 
@@ -76,13 +76,15 @@ export class Drafts {
     const form = this.waiting;
     this.waiting = null;
     clearTimeout(this.timer);
-    if (form) this.submit(form, form.dataset.live);
+    if (form) this.submit(form, form.dataset.live, undefined, this.typedOn);
   }
 
-  async submit(form, action, arg) {
-    const key = this.keyOf(form);
+  async submit(form, action, arg, { key, ...when } = { key: this.keyOf(form) }) {
     const sent = this.held.get(key);
-    const reply = await this.send(action, { arg, form: Object.fromEntries(new FormData(form)) });
+    const fields = Object.fromEntries(new FormData(form));
+    // Words that have waited here may be older than what their owner has since written elsewhere.
+    if (this.restored.delete(form) && "about" in fields) fields.restored = true;
+    const reply = await this.send(action, { arg, form: fields, ...when });
     if (!reply.done || this.held.get(key) !== sent) return;
     this.hold(key);
     // A form that has not been typed in shows whatever the page says.
@@ -104,7 +106,10 @@ export class Drafts {
         const value = draft.values[nameOf(field)];
         if (value !== undefined && value !== typedIn(field)) field[isTick(field) ? "checked" : "value"] = value;
       }
-      if (isNew && form.dataset.live) this.sendSoon(form);
+      if (isNew && form.dataset.live) {
+        this.restored.add(form);
+        this.sendSoon(form);
+      }
     }
   }
 }

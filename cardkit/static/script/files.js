@@ -10,18 +10,26 @@ export function download({ name, data, printed }) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60000);
 }
 
-// From a frame of its own, so that only the file is printed.
+// From the page itself, with all else hidden: asked to print a frame, some phones print its parent.
 function printOut(bytes, type) {
+  const text = new TextDecoder().decode(bytes);
+  const printout = document.createElement("div");
+  printout.className = "ck-printout";
+  const inside = printout.attachShadow({ mode: "open" });
+  if (type === "text/html") {
+    const file = new DOMParser().parseFromString(text, type);
+    inside.append(...file.head.querySelectorAll("style"), ...file.body.childNodes);
+  } else {
+    printout.style.whiteSpace = "pre-wrap";
+    inside.append(text);
+  }
   document.querySelector(".ck-printout")?.remove();
-  const frame = document.createElement("iframe");
-  frame.className = "ck-printout ck-unseen";
-  frame.inert = true;
-  frame.src = URL.createObjectURL(new Blob([bytes], { type: `${type}; charset=utf-8` }));
-  frame.onload = () => {
-    URL.revokeObjectURL(frame.src);
-    frame.contentWindow.print();
-  };
-  document.body.append(frame);
+  document.body.append(printout);
+  // A phone may lay the page out long after print() has returned, so it stays until the next tap.
+  for (const event of ["pointerdown", "keydown", "popstate"]) {
+    addEventListener(event, () => printout.remove(), { once: true });
+  }
+  print();
 }
 
 // Resolves to what a page's action takes as its form.

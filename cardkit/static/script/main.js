@@ -123,6 +123,10 @@ export function render({ model, el, isSite }) {
     const target = event.target.closest("[data-do]:not(form, input)");
     if (!target || target.getAttribute("aria-disabled") === "true") return;
     const { do: action, arg, sure } = target.dataset;
+    if (target.matches("a")) {
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return; // for a new tab
+      event.preventDefault();
+    }
     if (sure && !confirm(sure)) return;
     if (inBrowser[action]) return inBrowser[action](target);
     // The second half of a double click must not land on whatever the first half brought up.
@@ -149,14 +153,21 @@ export function render({ model, el, isSite }) {
     } else if (isApp) reload();
   });
   // Whoever wakes the phone may not be who put it down.
-  document.addEventListener("visibilitychange", () => find("[data-do=conceal]") && send("conceal"), { signal });
+  function woken() {
+    drafts.flush();
+    if (find("[data-do=conceal]")) send("conceal");
+    else if (isSite && address && !document.hidden) send("ping");
+  }
+  document.addEventListener("visibilitychange", woken, { signal });
+  addEventListener("focus", () => isSite && address && send("ping"), { signal });
 
   async function arrive() {
-    const coming = new Address(slot, view, (arg) => send("arrive", { arg }), signal, isSite);
+    const coming = new Address(slot, view, (arg, link) => send("arrive", { arg, form: { link } }), signal, isSite);
     // Until the kernel has heard where the browser was, it may be showing another page.
-    const arg = coming.remembered;
-    stage.style.visibility = arg === undefined || arg === view().dataset.address ? "" : "hidden";
-    await send("hello", { arg, form: { tickets: oldTickets() } });
+    const { remembered: arg, owner } = coming;
+    const elsewhere = arg !== undefined && (arg !== view().dataset.address || (owner && !view().dataset.owner));
+    stage.style.visibility = elsewhere ? "hidden" : "";
+    await send("hello", { arg, form: { tickets: oldTickets(), owner } });
     stage.style.visibility = "";
     address = coming;
     address.show();

@@ -19,15 +19,6 @@ export function remember(key, value) {
   }
 }
 
-export function keysStarting(start) {
-  try {
-    const ours = Object.keys(localStorage).filter((key) => key.startsWith(`cardkit ${start}`));
-    return ours.map((key) => key.slice("cardkit ".length));
-  } catch {
-    return [];
-  }
-}
-
 // By these, release 30cadeb found a browser's games on the server.
 export function oldTickets() {
   try {

@@ -14,6 +14,7 @@ function openSite(el, status, unsaved, files) {
   let early = {}; // the script's greeting, and the latest tap. Null once Python is ready
   let timer;
   let unanswered = 0;
+  let askedToPersist = false;
 
   function tell(state, detail = "") {
     status.dataset.state = state;
@@ -23,6 +24,12 @@ function openSite(el, status, unsaved, files) {
   function tellLater(state, wait) {
     clearTimeout(timer);
     timer = setTimeout(() => tell(state), wait);
+  }
+
+  // Else a browser may clear the site's storage when it is short of room, or after a week.
+  function askToPersist() {
+    if (!askedToPersist) navigator.storage?.persist?.().catch(() => {});
+    askedToPersist = true;
   }
 
   function send(message) {
@@ -53,6 +60,7 @@ function openSite(el, status, unsaved, files) {
         clearTimeout(timer);
         tell("");
       }
+      if (data.reply.worked) askToPersist();
       unsaved.hidden = data.kept;
       unsaved.toggleAttribute("data-at-risk", data.atRisk);
       listeners["msg:custom"](data.reply);

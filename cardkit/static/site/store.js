@@ -35,9 +35,15 @@ export class Store {
     }
   }
 
-  inodes() {
-    const names = this.FS.readdir(this.folder).filter((name) => name[0] !== ".");
-    return new Map(names.map((name) => [name, this.FS.stat(`${this.folder}/${name}`).ino]));
+  // By each file's path in the folder. Everybody but the browser's first person has a folder inside.
+  inodes(inside = "", found = new Map()) {
+    this.FS.mkdirTree(this.folder); // Deleting the last person deletes it.
+    for (const name of this.FS.readdir(`${this.folder}/${inside}`).filter((name) => name[0] !== ".")) {
+      const { ino, mode } = this.FS.stat(`${this.folder}/${inside}${name}`);
+      if (this.FS.isDir(mode)) this.inodes(`${inside}${name}/`, found);
+      else found.set(inside + name, ino);
+    }
+    return found;
   }
 
   // The files that have been written or deleted here, and not yet in the database.
@@ -59,6 +65,7 @@ export class Store {
       }
       for (const [index, name] of names.entries()) {
         if (ours.has(name)) continue;
+        this.FS.mkdirTree(`${this.folder}/${name}`.replace(/\/[^/]*$/, ""));
         this.FS.writeFile(`${this.folder}/${name}`, contents[index]);
         this.stored.set(name, this.FS.stat(`${this.folder}/${name}`).ino);
       }

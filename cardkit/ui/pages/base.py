@@ -1,6 +1,5 @@
 """What every page has."""
 
-from textwrap import shorten
 from typing import TYPE_CHECKING, Any, ClassVar
 from urllib.parse import parse_qsl
 
@@ -11,28 +10,40 @@ from cardkit.rooms.work import Entry
 from cardkit.ui import actions
 from cardkit.ui.actions import File, Form
 from cardkit.ui.scene import Notice
-from cardkit.ui.things import Thing, id_of
 
 if TYPE_CHECKING:
     from cardkit.ui.router import Router
 
 Query = dict[str, str]
-LONGEST_STORY = 3_000
+LONGEST_ADDRESS = 32_000
+
+
+def query_of(address: str) -> Query:
+    """The words of an address, in small letters, and their values."""
+    if len(address) > LONGEST_ADDRESS:
+        raise CardkitError(f"This link is too long: the limit is {LONGEST_ADDRESS:,} letters.")
+    # A link may have been copied with the full stop of its sentence.
+    words = parse_qsl(address.removesuffix("."), keep_blank_values=True)
+    return {word.lower(): value for word, value in words}
 
 
 class Page:
     template: ClassVar[str]
     title = ""
     is_home = False  # whether it has the browser's address bar to itself, and those after it too
+    keeps_address = False  # whether the pages after it show its address in place of their own
+    parent = ""  # the address of a page that Back leads to, however this one was reached
+    takes_homework = False
     live = False  # whether it changes by itself, so that `follow` must be called
     max_upload = record.MAX_BYTES
 
     def __init__(self, router: "Router") -> None:
-        self.router, self.platform, self.things = router, router.platform, router.things
+        self.router, self.platform = router, router.platform
+        self.owner, self.things = router.owner, router.things
+        self.met_damage = False
         self.notice: Notice | None = None
         self.entered = self.revision = self.oldest_good = next(router.revisions)
-        self._stories: dict[str, tuple[Thing, bytes]] = {}
-        self._typed: set[str] = set()
+        self._reports: list[Entry] = []  # those that have yet to reach the teacher
 
     # Its address.
 
@@ -59,16 +70,17 @@ class Page:
 
     def enter(self) -> None:
         self.entered = self.revision = self.oldest_good = next(self.router.revisions)
-        self.forget_stories()
 
     def leave(self) -> None:
-        self.notice = None
+        self.notice, self.met_damage = None, False
 
     def keep(self) -> None:
         """Save whatever has changed. This is called after every tap."""
-        for about in list(self._typed):
-            self.things.save(*self._stories[about])
-            self._typed.remove(about)
+        if self._reports:
+            with self.owner.sending():
+                for entry in self._reports:
+                    self.owner.send(entry)
+            self._reports.clear()
 
     def follow(self) -> bool:
         """Catch up with the world. Returns whether there is anything new to show."""
@@ -89,7 +101,9 @@ class Page:
         """A tap was out of date, and has been dropped."""
 
     def html(self) -> str:
-        return render(self.template, page=self, router=self.router, **self.context())
+        context = self.context()
+        self.met_damage, self.things.met_damage = self.met_damage or self.things.met_damage, False
+        return render(self.template, page=self, router=self.router, **context)
 
     def context(self) -> dict[str, Any]:
         return {}
@@ -115,40 +129,25 @@ class Page:
         """The notice, unless the page has a place of its own for it."""
         return self.notice
 
-    def report(
-        self, question: str, kind: str, text: str = "", right: bool | None = None, item: str = ""
-    ) -> None:
-        """In a class, tell the teacher what the pupil has done."""
-        if (pupil := self.router.in_class) and pupil.member.me:
-            pupil.member.hand_in(Entry(self.task, question, kind, text, right, item))
+    def report(self, question: str, kind: str, text: str = "", **more: Any) -> None:
+        """Tell the teacher, if there is one, what has been done. `more` is as in an Entry."""
+        if self.owner.in_class:
+            self._reports.append(Entry(self.task, question, kind, text, **more))
 
     @property
     def task(self) -> str:
         """What the teacher's grid files this page's work under."""
         return self.title
 
-    def written(self, about: str) -> str:
-        """The story that has been typed about these cards."""
-        if about not in self._stories:
-            fresh = Thing(id=id_of(f"story {about}"), kind="story", title="A story", rules=about)
-            self._stories[about] = self.things.find(fresh.id, "story") or (fresh, b"")
-        return self._stories[about][1].decode()
+    def take_story(self, form: Form) -> bool:
+        """Keep any story that is in this form. Returns whether there was one."""
+        return False
 
-    def forget_stories(self) -> None:
-        """Those that are saved will be read afresh, as another tab may have left them."""
-        self._stories = {about: self._stories[about] for about in self._typed}
+    def do_step_aside(self) -> None:
+        self.owner.step_aside(self.router)
 
-    def do_write(self, *, about: str, words: str) -> None:
-        """A story is being typed. It is kept by itself, whatever becomes of its game or lesson."""
-        if about in self._stories and (words := words[:LONGEST_STORY]) != self.written(about):
-            thing = self._stories[about][0]
-            thing.progress, thing.spare = (
-                f"“{shorten(words, 70, placeholder='…')}”",
-                not words.strip(),
-            )
-            self._stories[about] = thing, words.encode(errors="replace")
-            self._typed.add(about)
-            self.report("Story", "story", words, item=about)
+    def do_sign(self, *, name: str) -> None:
+        self.owner.sign(name)
 
     def do_back(self) -> None:
         self.router.back()

@@ -1,8 +1,6 @@
 """The teacher's page of one class: its lesson, tables, pupils, work and results."""
 
-import shutil
 import time
-from itertools import count, takewhile
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from cardkit.analysis.pages import report_page
@@ -11,22 +9,24 @@ from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game, set_up
 from cardkit.core.puzzle import LEVELS, kinds, puzzle
 from cardkit.core.stopping import Stop
-from cardkit.rooms import limits, results, work
+from cardkit.core.words import file_stem
+from cardkit.rooms import limits, pupils, results, work
 from cardkit.rooms.classes import Alike, Class, ask
 from cardkit.rooms.host import Host
+from cardkit.rooms.register import Register, open_lesson
 from cardkit.rooms.room import RoomGone
 from cardkit.rooms.seating import Seating
+from cardkit.things import id_of
 from cardkit.ui import forms
-from cardkit.ui.actions import File, Form, file_stem
+from cardkit.ui.actions import File, Form
 from cardkit.ui.invitations import invitation
 from cardkit.ui.pages.base import Page, Query
 from cardkit.ui.pages.lab import Shown
-from cardkit.ui.pages.pupil import things_of, with_a_deck
+from cardkit.ui.pages.pupil import with_a_deck
 from cardkit.ui.pages.room import RoomPage
 from cardkit.ui.pages.setup import usual_game
-from cardkit.ui.pages.teacher import TeacherPage
+from cardkit.ui.pages.teacher import DELETED, TeacherPage
 from cardkit.ui.sitting import Aids
-from cardkit.ui.things import id_of
 
 if TYPE_CHECKING:
     from cardkit.ui.router import Router
@@ -60,13 +60,8 @@ class ClassPage(Page):
     def _show(self, view: str) -> None:
         self.view = view if view in get_args(View) else "tables"
         if self.view == "results" and not self.reviews:
-            self.reviews = [Shown.reopened(self.things, id, False) for id in self._kept_reviews()]
-
-    def _review_id(self, number: int) -> str:
-        return id_of(f"review {self.klass.rooms[0].code} {number}")
-
-    def _kept_reviews(self) -> list[str]:
-        return list(takewhile(self.things.find, map(self._review_id, count())))
+            kept = (id for id in self.klass.kept_reviews() if self.things.find(id, "report"))
+            self.reviews = [Shown.reopened(self.things, id, False) for id in kept]
 
     def keep(self) -> None:
         self.things.remember("class", {"hide_names": self.hide_names})
@@ -95,9 +90,9 @@ class ClassPage(Page):
 
     # The lesson.
 
-    def do_lesson(self, on: bool) -> None:
+    def do_lesson(self, on: bool, ending: int | None = None) -> None:
         if on:
-            self.klass.begin_lesson()
+            self.klass.begin_lesson(ending)
             self.view = "code"
         else:
             self.register.end_lesson()
@@ -122,13 +117,25 @@ class ClassPage(Page):
     # The pupils.
 
     def do_rename(self, pupil: int, *, name: str) -> None:
-        self.klass.rename(pupil, name)
+        pupils.rename(self.register, pupil, name)
 
     def do_remove(self, pupil: int, removed: bool) -> None:
-        self.klass.remove(pupil, removed)
+        pupils.remove(self.register, pupil, removed)
 
-    def do_claim(self, pupil: int, agreed: bool) -> None:
-        self.klass.answer_claim(pupil, agreed)
+    def do_merge(self, pupil: int, *, into: int) -> None:
+        self.klass.merge(pupil, into)
+        self.reviews = []
+
+    def do_delete_pupil(self, pupil: int) -> None:
+        self.klass.delete_pupil(pupil)
+        self.reviews = []
+
+    def do_claim(self, pupil: int, agreed: bool, device: str) -> None:
+        pupils.answer_claim(self.register, device, pupil, agreed)
+
+    def do_admit_all(self, devices: str) -> None:
+        """Only those that the teacher was shown."""
+        pupils.admit_all(self.register, devices.split(","))
 
     def do_seat(self, pupil: int, *, place: int) -> None:
         """A place is ten times the table, and then the seat."""
@@ -163,6 +170,9 @@ class ClassPage(Page):
 
     def do_pause(self, on: bool) -> None:
         self.klass.pause(on)
+
+    def do_stand_in(self, table: int, person: int) -> None:
+        self.klass.rooms[table].stand_in(person, True)
 
     def do_bell(self) -> None:
         self.klass.ring_bell()
@@ -239,27 +249,19 @@ class ClassPage(Page):
 
         def finished(reviews: list[Shown] | None) -> None:
             if reviews:
-                self._forget_reviews()
+                self.klass.forget_reviews()
                 for number, review in enumerate(reviews):
-                    review.thing.id = self._review_id(number)
+                    review.thing.id = self.klass.review_id(number)
                 self.reviews = reviews
 
         if groups and self not in self.router.working:
             self.router.start(self, lambda: _reviewed(groups), finished)
 
-    def _forget_reviews(self) -> None:
-        self.reviews = []
-        for id in self._kept_reviews():
-            self.things.delete(id)
-
     def do_delete(self) -> None:
-        self._forget_reviews()
-        self.things.remember(f"setup {self.klass.number}", {})
-        for pupil in self.register.pupils:
-            shutil.rmtree(things_of(self.router, pupil.id).folder, ignore_errors=True)
         self.klass.delete()
+        self.reviews = []
         self.do_back()
-        self.router.page.tell("hint", "The class is deleted, with its names, work and games.")
+        self.router.page.tell("hint", DELETED)
 
     def context(self) -> dict[str, Any]:
         klass, code = self.klass, self.register.code
@@ -268,8 +270,10 @@ class ClassPage(Page):
         grid = work.grid(self.register.pupils, self._entries(task) if task else [])
         if self.hide_names:  # In the alphabet's order, a row could still be told.
             grid.rows.sort(key=lambda row: id_of(f"{code} {row[0].id}"))
+        running = None if code else open_lesson(klass.store)
         return {
             "klass": klass,
+            "running": Register(klass.store, running) if running else None,
             "register": self.register,
             "seating": Seating(klass.store, klass.number),
             "invitation": invitation(klass.visitor, f"room={code}") if code else None,

@@ -1,25 +1,21 @@
-"""Learning a game by playing it, and puzzles."""
+"""A table with a coach, and learning a game by playing it."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 from cardkit.core.box import Box, find_box
-from cardkit.core.errors import CardkitError, IllegalMove, unknown
-from cardkit.core.puzzle import LEVELS, Puzzle, kinds, puzzle
-from cardkit.ui import forms
-from cardkit.ui.actions import File, Form, perishable
-from cardkit.ui.coaching import Coached, Guided, Puzzling
-from cardkit.ui.invitations import invitation
+from cardkit.core.errors import CardkitError
+from cardkit.things import Thing
+from cardkit.ui.actions import perishable
+from cardkit.ui.coaching import Coached, Guided
 from cardkit.ui.local_sitting import LocalSitting
 from cardkit.ui.pages.base import Query
 from cardkit.ui.pages.local import LocalPage
 from cardkit.ui.pages.table import TablePage
-from cardkit.ui.things import Thing
 
 if TYPE_CHECKING:
     from cardkit.ui.router import Router
 
-PUZZLE_WORDS = ("puzzle", "level", "seed")
 READING_PACE = 1.5  # a learner needs time to see what the bot did
 
 
@@ -85,83 +81,3 @@ class GuidePage(CoachPage):
     @property
     def wait(self) -> float | None:
         return READING_PACE if self.sitting.ticking and not self.panel else None
-
-
-class PuzzlePage(CoachPage):
-    template = "puzzle.html"
-    sitting: Puzzling
-
-    def __init__(self, router: "Router", first: Puzzle) -> None:
-        super().__init__(router)
-        self._set(first)
-
-    @classmethod
-    def at(cls, router: "Router", query: Query) -> Self:
-        # A server's address may hold more, such as its token.
-        for word in query.keys() - {*PUZZLE_WORDS, "projector"} if router.platform.site else ():
-            raise unknown("part of a puzzle's link", word, PUZZLE_WORDS)
-        level, seed = (forms.typed_number(query.get(name, "1")) for name in ("level", "seed"))
-        return cls(router, puzzle(query["puzzle"], level, seed))
-
-    def _set(self, now: Puzzle) -> None:
-        self.title, self.place = now.title, f"puzzle={now.kind}&level={now.level}&seed={now.seed}"
-        self.sit(Puzzling(now, helped=False))
-        self.resume()
-
-    def _change(self, kind: str, level: int, seed: int) -> None:
-        wanted = puzzle(kind, level, seed)
-        self.leave()
-        self._set(wanted)
-
-    def do_restart(self) -> None:
-        self.sit(Puzzling(self.sitting.puzzle, self.sitting.tried))
-
-    @property
-    def task(self) -> str:
-        return self.title
-
-    def refuse(self, error: CardkitError) -> None:
-        super().refuse(error)
-        if isinstance(error, IllegalMove):
-            self.sitting.help()
-
-    def act(self, action: str, arg: str, form: Form) -> File | bool:
-        sitting, was_open = self.sitting, not self.sitting.finished
-        result = super().act(action, arg, form)
-        if was_open and sitting.finished:
-            answer = "; ".join(str(played.move) for played in self.game.history[self.begun_at :])
-            self._report("answer", answer, sitting.puzzle.judge(self.game).right)
-        return result
-
-    def _report(self, kind: str, text: str = "", right: bool | None = None) -> None:
-        now = self.sitting.puzzle
-        self.report(f"{LEVELS[now.level].capitalize()} {now.seed}", kind, text, right)
-
-    def do_answer(self) -> None:
-        self._report("reveal")
-        self.do_restart()
-        self.sitting.give_up()
-
-    @perishable
-    def do_next(self) -> None:
-        now = self.sitting.puzzle
-        self._change(now.kind, now.level, now.seed + 1)
-
-    def do_choose(self, kind: str, level: int, *, seed: str) -> None:
-        self._change(kind, level, forms.typed_number(seed))
-
-    def do_download(self, paper: str) -> File:
-        from cardkit.printing import PdfWriter, worksheets
-
-        now, pdf = self.sitting.puzzle, PdfWriter(paper, None)
-        worksheets(pdf, [type(now)], now.seed, [now.level], answers=not self.platform.guest)
-        return File(f"{now.kind}-worksheet.pdf", pdf.finish())
-
-    def context(self) -> dict[str, Any]:
-        visitor = self.platform.visitor
-        return super().context() | {
-            "puzzle": self.sitting.puzzle,
-            "kinds": kinds(),
-            "levels": LEVELS,
-            "invitation": invitation(visitor, self.place) if visitor and visitor.shared else None,
-        }

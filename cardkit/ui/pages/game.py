@@ -125,7 +125,7 @@ class GamePage(Page):
     def context(self) -> dict[str, Any]:
         game, own = self.game, self.platform.variants
         wanted = self.panel in ("rules", "help")
-        return {
+        return super().context() | {
             "game": game,
             "box": game.box,
             "names": game.names,

@@ -14,6 +14,7 @@ from cardkit.core.errors import CardkitError
 from cardkit.core.stopping import Stop
 from cardkit.core.words import counted, listed
 from cardkit.rooms import limits
+from cardkit.things import Thing, Things
 from cardkit.ui import saved_games
 from cardkit.ui.actions import File, Form
 from cardkit.ui.lab_form import QUESTIONS, LabForm
@@ -21,7 +22,6 @@ from cardkit.ui.local_sitting import LocalSitting, usual_seats
 from cardkit.ui.pages.base import Page, Query
 from cardkit.ui.pages.local import LocalPage
 from cardkit.ui.sitting import Aids
-from cardkit.ui.things import Thing, Things
 
 if TYPE_CHECKING:
     from cardkit.analysis.reports import Results
@@ -125,7 +125,7 @@ class LabPage(ReportPage):
 
     @classmethod
     def at(cls, router: "Router", query: Query) -> Self:
-        last = router.platform.things.recall("lab").get("game")
+        last = router.things.recall("lab").get("game")
         name = query.get("lab") or (last if last in BOXES else next(iter(BOXES)))
         return cls(router, find_box(name))
 

@@ -9,8 +9,8 @@ from cardkit.core.engine import objection
 from cardkit.core.game import Game, new_game
 from cardkit.core.puzzle import LEVELS, kinds
 from cardkit.rooms import joining
-from cardkit.rooms.register import Register
 from cardkit.rooms.store import StoreFailed
+from cardkit.things import Thing
 from cardkit.ui import forms, saved_games
 from cardkit.ui.decks import draft_for
 from cardkit.ui.local_sitting import LocalSitting, usual_seats
@@ -22,7 +22,6 @@ from cardkit.ui.pages.room import RoomPage
 from cardkit.ui.pages.setup import usual_game
 from cardkit.ui.picture import emblem
 from cardkit.ui.sitting import Aids
-from cardkit.ui.things import Thing
 
 RECENT = 3
 
@@ -30,29 +29,6 @@ RECENT = 3
 class LobbyPage(Page):
     template, title, is_home = "lobby.html", "cardkit", True
     way_back = "All games"
-
-    sent_to: str | None = None  # where this device's class was, when the lobby was last drawn
-
-    @property
-    def live(self) -> bool:  # type: ignore[override]
-        return self.sent_to is not None
-
-    def _class_now(self) -> tuple[str, str | None]:
-        for code in self._places()["lessons"]:
-            number = joining.class_with(self.platform.rooms, code)
-            plan = Register(self.platform.rooms, number).plan if number else None
-            return code, f"{plan.activity} {plan.votes}" if plan else None
-        return "", None
-
-    def follow(self) -> bool:
-        """A pupil who has wandered back here is fetched when the class is sent somewhere new."""
-        code, now = self._class_now() if self.live else ("", None)
-        if now == self.sent_to:
-            return False
-        self.sent_to = None
-        if now:
-            self.router.go(f"room={code}")
-        return True
 
     def _with_own_deck(self, game: Game) -> tuple[Game, bool]:
         """The game with the deck that is being written. True if that needs more work first."""
@@ -67,10 +43,6 @@ class LobbyPage(Page):
     def _open(self, page: GamePage, unfinished_deck: bool, panel: str = "") -> None:
         self.router.open(page)
         page.do_panel("editor" if unfinished_deck else panel)
-
-    def enter(self) -> None:
-        super().enter()
-        self.sent_to = self._class_now()[1]
 
     def do_start(self, name: str) -> None:
         game, unfinished = self._with_own_deck(new_game(name))
@@ -99,20 +71,23 @@ class LobbyPage(Page):
             draft.keep()
 
     def do_enter(self, *, code: str) -> None:
-        self.router.go(urlencode({"room": code}))
+        address = urlencode({"room": code})
+        if self.owner.in_class:  # The tablet may have been handed on.
+            self.router.greet(address)
+        else:
+            self.router.go(address)
 
     def do_upload(self, *, form: forms.Upload) -> None:
         game = forms.uploaded_game(form, self.platform.variants)
         sitting = saved_games.seated(self.platform, game, Aids())
         self.router.open(LocalPage(self.router, sitting, Thing(kind="game")))
 
-    def _places(self) -> dict[str, Any]:
+    def _rooms(self) -> list[str]:
         # Games at one screen need no database, so the lobby opens without it.
         with suppress(StoreFailed):
-            if visitor := self.platform.visitor:
-                rooms = joining.rooms_of(self.platform.rooms, visitor)[:RECENT]
-                return {"rooms": rooms, "lessons": joining.lessons_of(self.platform.rooms, visitor)}
-        return {"rooms": [], "lessons": {}}
+            if self.platform.visitor:
+                return joining.rooms_of(self.platform.rooms, self.owner.visitor)[:RECENT]
+        return []
 
     def context(self) -> dict[str, Any]:
         things = self.things.listed()
@@ -121,7 +96,7 @@ class LobbyPage(Page):
             "boxes": sorted(BOXES.values(), key=lambda box: bool(box.credit)),  # a prototype first
             "emblems": {name: emblem(box) for name, box in BOXES.items()},
             "decks": {name: draft.thing for name, draft in drafts.items() if draft and draft.own},
-            **self._places(),
+            "rooms": self._rooms(),
             "count": len(things),
             "recent": [thing for thing in things if thing.kind == "game"][:RECENT],
             "puzzles": kinds(),

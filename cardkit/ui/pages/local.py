@@ -11,6 +11,7 @@ from cardkit.core.game import Game
 from cardkit.core.rules import is_own
 from cardkit.core.stopping import Stop
 from cardkit.rooms import limits
+from cardkit.things import Thing, id_of, new_id
 from cardkit.ui import forms, links, saved_games
 from cardkit.ui.actions import File, Form, perishable
 from cardkit.ui.local_sitting import LocalSitting
@@ -18,7 +19,6 @@ from cardkit.ui.pages.base import Query
 from cardkit.ui.pages.printer import PrintPage
 from cardkit.ui.pages.room import RoomPage
 from cardkit.ui.pages.table import TablePage
-from cardkit.ui.things import Thing, id_of
 
 if TYPE_CHECKING:
     from cardkit.ui.router import Router
@@ -42,6 +42,8 @@ class LocalPage(TablePage):
         super().__init__(router)
         self.sitting, self.thing = sitting, thing or Thing(kind="game", spare=True)
         self.title, self.unsaved, self.acting = sitting.game.box.title, not self.thing.digest, False
+        if self.unsaved:
+            self.thing.series = new_id()
         self.charting: Stop | None = None
         platform = self.platform
         own = filter(is_own, self.game.rules.variants)
@@ -66,6 +68,18 @@ class LocalPage(TablePage):
         return f"game={self.thing.id}"
 
     @property
+    def series(self) -> str:  # type: ignore[override]
+        return self.thing.series
+
+    @property
+    def part(self) -> str:  # type: ignore[override]
+        return self.thing.part
+
+    @property
+    def parent(self) -> str:  # type: ignore[override]
+        return self.thing.parent
+
+    @property
     def wait(self) -> float | None:
         return self.sitting.aids.pace if self.sitting.ticking and not self.panel else None
 
@@ -76,6 +90,11 @@ class LocalPage(TablePage):
         if not self.acting:  # It was a notebook's cell.
             self.thing.spare = False
             self.platform.redraw()
+
+    def write(self, about: str, words: str, restored: bool = False) -> None:
+        super().write(about, words, restored)
+        if words and self.thing.spare:  # The way back to a story's box is through its game.
+            self.thing.spare, self.unsaved = False, True
 
     def act(self, action: str, arg: str, form: Form) -> File | bool:
         self.acting = True
@@ -100,7 +119,10 @@ class LocalPage(TablePage):
         self._stop_charting()
 
     def _replace(self, sitting: LocalSitting, spare: bool = False) -> None:
-        page = LocalPage(self.router, sitting, Thing(kind="game", spare=spare))
+        thing = Thing(kind="game", spare=spare, parent=self.parent)
+        if sitting.game.box is self.game.box:
+            thing.part = self.part
+        page = LocalPage(self.router, sitting, thing)
         page.look, page.projector = self.look, self.projector
         page.moved_on()
         self.router.open(page, replace=True)
@@ -175,7 +197,7 @@ class LocalPage(TablePage):
     @property
     def chances(self) -> str:
         """The address of this line's chart, if it has been drawn."""
-        found = self.things.find(self._chart_id)
+        found = self.things.find(self._chart_id, "memo")
         return found[1].decode() if found else ""
 
     def _stop_charting(self) -> None:

@@ -15,6 +15,7 @@ from cardkit.rooms.room import TOO_LATE, Room, RoomGone
 from cardkit.rooms.store import StoreFailed
 from cardkit.ui.actions import File, Form, perishable
 from cardkit.ui.invitations import invitation
+from cardkit.ui.owners import Stranger
 from cardkit.ui.pages.base import Page, Query
 from cardkit.ui.pages.setup import SetupPage, usual_game
 from cardkit.ui.pages.table import TablePage
@@ -50,18 +51,25 @@ class RoomPage(SetupPage, TablePage):
 
     @classmethod
     def at(cls, router: "Router", query: Query) -> Page:
-        from cardkit.ui.pages.pupil import PupilPage
+        from cardkit.ui.pages.joining import JoinPage
+        from cardkit.ui.pages.pupil import InClass
 
-        visitor, store = router.platform.known_visitor, router.platform.rooms
-        code = joining.checked_code(store, visitor, query["room"])
+        device, store = router.platform.known_visitor, router.platform.rooms
+        code = joining.checked_code(store, device, query["room"])
         if number := joining.class_with(store, code):
-            return PupilPage(router, Member(store, number, visitor))
-        return cls(router, Room(store, code, visitor))
+            if isinstance(router.owner, InClass):
+                return router.owner.home
+            router.become(Stranger(router.platform))
+            return JoinPage(router, Member(store, number, device))
+        return cls(router, Room(store, code, router.owner.visitor))
 
     @classmethod
     def hosting(cls, router: "Router", game: Game) -> Self:
-        visitor = router.platform.known_visitor
-        return cls(router, joining.open_room(router.platform.rooms, visitor, game))
+        return cls(router, joining.open_room(router.platform.rooms, router.owner.visitor, game))
+
+    @property
+    def series(self) -> str:  # type: ignore[override]
+        return self.room.deal.series
 
     @property
     def aids(self) -> Aids:  # type: ignore[override]
@@ -81,10 +89,10 @@ class RoomPage(SetupPage, TablePage):
             yield
             self.room.follow()
         except RoomGone as error:
+            if self.router.page is not self:
+                return
             self.router.back()
-            if (
-                not self.router.in_class
-            ):  # There, the pupil's page goes on to wherever they are now.
+            if not self.owner.in_class:  # A pupil is led on to wherever they are now.
                 self.router.page.refuse(error)
             return
         stage = self.sitting.stage
@@ -137,6 +145,9 @@ class RoomPage(SetupPage, TablePage):
     def do_leave(self) -> None:
         self.room.leave()
         self.router.back()
+
+    def do_delete(self) -> None:
+        self.host.delete()
 
     def do_begin(self) -> None:
         self.host.start()
@@ -199,7 +210,7 @@ class RoomPage(SetupPage, TablePage):
         return [
             roster.said(news)
             for news in roster.news
-            if news.at > self.read
+            if self.read < news.at <= time()
             and time() - self.first_shown.setdefault(news.at, time()) < NEWS_SHOWN
             and not (me and news.who == [me.id] and "watching" in news.text)
         ][-2:]

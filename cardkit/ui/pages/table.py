@@ -17,6 +17,7 @@ from cardkit.rooms.store import StoreFailed
 from cardkit.ui.actions import File, perishable
 from cardkit.ui.pages.base import Query
 from cardkit.ui.pages.game import GamePage
+from cardkit.ui.pages.writing import WritingPage
 from cardkit.ui.projector import LETTERS, Projector
 from cardkit.ui.scene import Notice
 from cardkit.ui.sitting import Sitting
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 LOG_LINES = 60
 
 
-class TablePage(GamePage):
+class TablePage(GamePage, WritingPage):
     sitting: Sitting
     panels: tuple[str, ...] = (*GamePage.panels, "figure")
     place = ""  # its address, without the projector view's part
@@ -106,8 +107,7 @@ class TablePage(GamePage):
     def refuse(self, error: CardkitError) -> None:
         super().refuse(error)
         if isinstance(error, IllegalMove) and error.rule:
-            with suppress(CardkitError):  # The refusal is what the pupil must see.
-                self.report(f"Rule: {error.rule}", "refusal", error.reason)
+            self.report(f"Rule: {error.rule}", "refusal", error.reason)
 
     def do_note(self, *, note: str, mark: str) -> None:
         """It goes to the move that it was begun on, though the game may have gone on since."""

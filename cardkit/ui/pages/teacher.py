@@ -4,11 +4,13 @@ from typing import TYPE_CHECKING, Any
 
 from cardkit.core.errors import CardkitError, whole_number
 from cardkit.core.game import Game
-from cardkit.rooms import limits
-from cardkit.rooms.classes import Class, class_names, open_class
+from cardkit.core.words import file_stem
+from cardkit.rooms import joining, limits, results, strays
+from cardkit.rooms.classes import Class, class_names, open_class, unused_classes
 from cardkit.rooms.host import Host
 from cardkit.rooms.roster import Roster
 from cardkit.ui import forms
+from cardkit.ui.actions import File
 from cardkit.ui.invitations import invitation
 from cardkit.ui.pages.base import Page, Query
 from cardkit.ui.pages.printer import PrintPage
@@ -17,6 +19,8 @@ from cardkit.ui.sitting import Aids
 
 if TYPE_CHECKING:
     from cardkit.ui.router import Router
+
+DELETED = "The class is deleted, with its names, work and games."
 
 
 class TeacherPage(SetupPage):
@@ -27,7 +31,7 @@ class TeacherPage(SetupPage):
         self.visitor, self.klass = self.platform.known_visitor, klass
         if not self.visitor.teacher:
             raise CardkitError("Only the teacher can open that page.")
-        self.memo = f"setup {klass.number if klass else ''}"
+        self.memo = klass.setup_memo if klass else "setup "
         self.deal(usual_game("eins"))
         memo = self.recall(self.memo)
         self.from_record = memo.get("from_record", False)
@@ -49,6 +53,8 @@ class TeacherPage(SetupPage):
 
     def keep(self) -> None:
         super().keep()
+        if self.klass and self.klass.number not in class_names(self.platform.rooms):
+            return  # It has been deleted in another tab.
         self.remember(self.memo, from_record=self.from_record, bot=self.bot, aids=[*self.aids])
 
     def deal(self, game: Game) -> None:
@@ -82,10 +88,40 @@ class TeacherPage(SetupPage):
             klass = open_class(self.platform.rooms, self.visitor, *what)
         self.router.go(f"class={klass.number}")
 
+    # What has been left for long. Nothing goes until the teacher says so.
+
+    def _class(self, number: int) -> Class:
+        return Class(self.platform.rooms, self.visitor, number)
+
+    def do_download_class(self, number: int) -> File:
+        klass = self._class(number)
+        data = klass.archive()
+        if klass.left_out:
+            self.tell("refusal", klass.left_out[0])
+        return File(f"{file_stem(klass.register.name) or 'class'}.zip", data)
+
+    def do_keep_class(self, number: int) -> None:
+        self._class(number).keep()
+
+    def do_delete_class(self, number: int) -> None:
+        self._class(number).delete()
+        self.router.forget({"class": str(number)})
+        self.tell("hint", DELETED)
+
+    def do_download_strays(self) -> File:
+        return File("pupils-work.zip", strays.archive(self.platform.rooms))
+
+    def do_delete_strays(self) -> None:
+        strays.delete(self.platform.rooms)
+
     def context(self) -> dict[str, Any]:
+        store = self.platform.rooms
         return super().context() | {
             "klass": self.klass,
-            "classes": class_names(self.platform.rooms),
+            "classes": class_names(store),
+            "unused": unused_classes(store),
+            "strays": len(strays.find(store)),
+            "rooms": {code: results.date(used) for code, used in joining.visitors_rooms(store)},
             "invitation": invitation(self.visitor),
             "visitor": self.visitor,
             "most": limits,

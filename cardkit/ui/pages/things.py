@@ -5,17 +5,19 @@ from typing import TYPE_CHECKING, Any, Self
 from cardkit.core.box import find_box
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import new_game
-from cardkit.ui.actions import File, file_stem
+from cardkit.core.words import file_stem
+from cardkit.things import ENDINGS, LONGEST_NAME, Thing
+from cardkit.ui.actions import File
 from cardkit.ui.local_sitting import LocalSitting, usual_seats
-from cardkit.ui.pages.base import LONGEST_STORY, Page, Query
+from cardkit.ui.owners import Stranger
+from cardkit.ui.pages.base import Page, Query
 from cardkit.ui.pages.local import LocalPage
-from cardkit.ui.things import LONGEST_NAME, VISITOR_DAYS, Thing
+from cardkit.ui.pages.writing import LONGEST_STORY, WritingPage
 
 if TYPE_CHECKING:
     from cardkit.ui.router import Router
 
 AT_A_TIME = 40
-ENDINGS = {"game": "json", "deck": "txt", "story": "txt", "report": "report", "file": "thing"}
 
 
 def as_file(thing: Thing, data: bytes) -> File:
@@ -35,6 +37,8 @@ class ThingsPage(Page):
 
     def do_open(self, id: str) -> None:
         thing, _ = self.things.open(id)
+        if thing.kind == "file":  # The list is made without reading that far.
+            raise CardkitError("That file is damaged. What is left of it can be downloaded.")
         if thing.kind != "deck":
             return self.router.go(f"{thing.kind}={id}")
         game = new_game(thing.state["game"])
@@ -56,24 +60,29 @@ class ThingsPage(Page):
         self.things.delete(id)
         self.router.forget(dict.fromkeys(ENDINGS, id))
 
+    def do_forget_me(self) -> None:
+        """At a shared browser, delete this person's name and all of their work."""
+        if self.platform.shared and not self.owner.in_class:
+            self.router.become(Stranger(self.platform))
+            self.things.delete_all()
+            self.router.greet("")
+
     def do_more(self) -> None:
         self.shown += AT_A_TIME
 
     def context(self) -> dict[str, Any]:
-        return {"things": self.things.listed(), "longest": LONGEST_NAME, "days": VISITOR_DAYS}
+        return {"things": self.things.listed(), "longest": LONGEST_NAME}
 
 
-class StoryPage(Page):
+class StoryPage(WritingPage):
     template = "story.html"
 
     def __init__(self, router: "Router", thing: Thing) -> None:
         super().__init__(router)
         self.thing, self.title = thing, thing.label
 
-    def enter(self) -> None:
-        super().enter()
-        self._stories.setdefault(self.thing.rules, self.things.open(self.thing.id, "story"))
-        self.thing = self._stories[self.thing.rules][0]
+    def story_id(self, about: str) -> str:
+        return self.thing.id
 
     @classmethod
     def at(cls, router: "Router", query: Query) -> Self:
