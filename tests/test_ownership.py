@@ -360,7 +360,7 @@ def test_people_who_share_a_browser_do_not_share_a_seat(data_folder):
 
 class TestHandingIn:
     def sheet(self, page):
-        return re.search(r'<div class="ck-sheet">.*</ol>', page, re.S)[0]
+        return re.search(r'<div class="ck-homework">.*</ol>', page, re.S)[0]
 
     def tries(self, tab):
         assert self.sheet(tab.hand_in()) == self.sheet(tab.html)

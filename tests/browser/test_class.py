@@ -167,7 +167,7 @@ def test_a_tablet_is_handed_on_and_a_pupil_comes_back_on_another(visit, tmp_path
         press(bo, "I am not Bo")
         join(bo, "ana")
         press(bo, "Yes, I am Ana")
-        expect(bo.get_by_text("Wait for the teacher")).to_be_visible()
+        expect(bo.get_by_role("heading", name="Wait for the teacher")).to_be_visible()
         press(teacher, "Let Ana in")
         expect(bo.locator("textarea")).to_have_value("A llama slept")
         expect(phone.get_by_text("What is your name?")).to_be_visible()

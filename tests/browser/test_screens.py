@@ -107,7 +107,7 @@ def test_the_projector_view(server, visit):
         expect(dialog).to_have_count(0)
     assert page.locator(".ck-drawing").evaluate(SMALLEST) >= 10
     press(page, "Enlarge")
-    page.get_by_label("Node 0,0").press("Enter")
+    page.locator("dialog").get_by_label("Node 0,0").press("Enter")
     expect(page.locator("dialog")).to_contain_text("The centre at 0,0 has degree")
     assert serious(page) == []
     press(page, "Close")

@@ -236,11 +236,11 @@ def test_a_second_child_is_asked_and_both_childrens_work_is_kept(host, device):
     page.get_by_label("Whose work is this?").fill("Ana")
     press(page, "That is me")
     page.locator("textarea").fill("A llama")
-    expect(page.locator(".ck-sheet")).to_contain_text("A llama")
+    expect(page.locator(".ck-homework")).to_contain_text("A llama")
     page.wait_for_function("window.asked")
     expect(arrive(page).locator("textarea")).to_have_value("A llama")
     page.goto(link)  # The same link, in the same tab.
-    expect(page.get_by_text("Carry on as Ana, or somebody else?")).to_be_visible()
+    expect(page.get_by_role("heading", name="Carry on as Ana, or somebody")).to_be_visible()
     carry_on(page)
 
     second = arrive(page.context.new_page(), link)
@@ -249,7 +249,7 @@ def test_a_second_child_is_asked_and_both_childrens_work_is_kept(host, device):
     expect(second.locator(".ck-owner")).to_contain_text("Bo's work")
     expect(second.locator("textarea")).to_have_value("")
     second.locator("textarea").fill("A dragon")
-    expect(second.locator(".ck-sheet")).to_contain_text("A dragon")
+    expect(second.locator(".ck-homework")).to_contain_text("A dragon")
     assert "llama" not in caught(second, "Download my answers").read_text(encoding="utf-8")
     page.evaluate("dispatchEvent(new Event('focus'))")
     page.get_by_role("button", name="Carry on as Ana").click()
@@ -267,10 +267,9 @@ def test_a_lessons_game_and_a_puzzle_are_handed_in(host, device):
         pass
     page.locator("textarea").fill("A llama")
     press(page, "Back to From cards to a story")
-    expect(page.locator(".ck-sheet")).to_contain_text("A llama")
+    expect(page.locator(".ck-homework")).to_contain_text("A llama")
     go(page, "puzzle=mistake&seed=7")
-    press(page, "Download my answers")
-    expect(page.locator(".ck-sheet")).to_contain_text("Easy 7")
+    assert "Easy 7" in caught(page, "Download my answers").read_text(encoding="utf-8")
     assert fits_the_screen(page)
 
 

@@ -25,7 +25,7 @@ def test_a_visitor_learns_eins_and_solves_a_puzzle_on_a_phone(server, visit):
     press(page, "Hard")
     expect(page).to_have_url(re.compile(r"/\?puzzle=mistake&level=3&seed=1$"))
     page.reload()
-    page.get_by_label("3 at 0,2").tap()
+    page.locator(".ck-felt").get_by_label("3 at 0,2").tap()
     press(page, "Call 0,2 a mistake")
     expect(page.locator(".ck-headline")).to_contain_text("Right!")
     assert fits_the_screen(page)

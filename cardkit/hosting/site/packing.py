@@ -32,6 +32,7 @@ READ_THEIR_DOCSTRINGS = ("cardkit", "pyodide", "_pyodide")
 DATA = (
     "added.json",
     "own/*/*",
+    "cardkit/**/*.css",  # for a hand-in
     "cardkit/**/*.csv",
     "cardkit/**/*.sql",
     "**/*.ipynb",
@@ -59,6 +60,8 @@ class Rehearsal:
                 self.do("arrive", f"learn={name}")
         for address in (*(f"puzzle={kind}" for kind in kinds()), "things"):
             self.do("arrive", address)
+        self.do("arrive", "puzzle=sets")
+        self.do("hand_in")
 
     def lessons(self) -> None:
         for number, _ in enumerate(notebooks.paged_lessons(), 1):
