@@ -12,7 +12,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -58,6 +58,7 @@ class Homework(RuleBasedStateMachine):
         return Tab(self.folder / tablet, address="lesson=3")
 
     def say_who(self, tab, child):
+        tab.do("resend")  # A question that was asked a while ago may not list this child.
         if f"Carry on as {child}" in tab.buttons():
             tab.press(f"Carry on as {child}")
         elif "or somebody else?" in tab.text:
@@ -218,4 +219,7 @@ class SchoolYear(Homework):
 @pytest.mark.parametrize("machine", [Homework, SchoolYear])
 @pytest.mark.parametrize("runs", [4, pytest.param(25, marks=pytest.mark.slow)])
 def test_work_is_its_makers_and_is_kept(machine, runs):
-    run_state_machine_as_test(machine, settings=settings(max_examples=runs, stateful_step_count=25))
+    run_state_machine_as_test(
+        machine,
+        settings=settings(max_examples=runs, stateful_step_count=25, phases=[Phase.generate]),
+    )

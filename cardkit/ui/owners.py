@@ -129,7 +129,7 @@ class Person(Owner):
         for other in people(self.platform):
             if other.id != self.id and look_alike(other.name, persons_name(typed)):
                 raise CardkitError(
-                    f"There is a {other.name} at this browser already. If you are somebody else, "
+                    f"{other.name} has work at this browser already. If you are somebody else, "
                     "add an initial."
                 )
         super().sign(typed)

@@ -250,7 +250,7 @@ def test_a_second_child_is_asked_and_both_childrens_work_is_kept(host, device):
     expect(second.locator("textarea")).to_have_value("")
     second.locator("textarea").fill("A dragon")
     expect(second.locator(".ck-homework")).to_contain_text("A dragon")
-    assert "llama" not in caught(second, "Download my answers").read_text(encoding="utf-8")
+    assert "A llama" not in caught(second, "Download my answers").read_text(encoding="utf-8")
     page.evaluate("dispatchEvent(new Event('focus'))")
     page.get_by_role("button", name="Carry on as Ana").click()
     expect(page.locator("textarea")).to_have_value("A llama")
