@@ -57,7 +57,7 @@ def match(ask, bot, name, players, deals):
     for seed in range(deals):
         for seat in range(players):
             game, told = cardkit.new_game(name, players, seed=seed, **options), None
-            ours = find_bot(bot, game.box)
+            ours = find_bot(bot, game.spec)
             bots = BotPlayers(game, [ours if other == seat else None for other in range(players)])
             while not game.is_over:
                 start = time.process_time()

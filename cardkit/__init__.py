@@ -3,33 +3,34 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from cardkit import wiring
+from cardkit.authoring import add_game
+from cardkit.authoring.loading import load_code
+from cardkit.authoring.rule_files import load_rules, save_rules
 from cardkit.bots import hint, play_out
-from cardkit.bots.casual import GreedyBot
 from cardkit.bots.search import SearchBot
+from cardkit.bots.simple import GreedyBot
 from cardkit.core.bot import Bot
 from cardkit.core.cards import Card, Face, standard_deck
-from cardkit.core.declarations import EVERYBODY, NOBODY, OWNER, Pile, State, option
+from cardkit.core.dealing import new_game
+from cardkit.core.declarations import EVERYBODY, NOBODY, OWNER, Pile, State, option, stateless
 from cardkit.core.engine import Engine
 from cardkit.core.errors import CardkitError, IllegalMove
 from cardkit.core.events import Began, Event, LookedFor, Moved, Transferred
-from cardkit.core.game import Game, new_game
+from cardkit.core.game import Game
 from cardkit.core.moves import Move
-from cardkit.core.puzzle import puzzle
-from cardkit.core.rule_files import load_rules, save_rules
-from cardkit.core.saving import load
+from cardkit.core.replaying import load
+from cardkit.core.rules import Rules
 from cardkit.core.views import View
 from cardkit.games.absolute.engine import AbsoluteRules, AbsoluteView
 from cardkit.games.absolute.moves import Move as AbsoluteMove
 from cardkit.games.awesome.engine import AwesomeRules, AwesomeView
 from cardkit.games.awesome.moves import Move as AwesomeMove
 from cardkit.games.cqns.engine import CqnsRules, CqnsView
-from cardkit.games.cqns.graph import graph
 from cardkit.games.cqns.moves import Move as CqnsMove
 from cardkit.games.eins.engine import EinsRules, EinsView
 from cardkit.games.eins.moves import Move as EinsMove
-from cardkit.games.own import add_game
-from cardkit.games.own.loading import load_code
-from cardkit.games.own.small import SmallGame
+from cardkit.puzzles import puzzle
 
 if TYPE_CHECKING:
     from cardkit.analysis.charts import draw_chances
@@ -37,9 +38,10 @@ if TYPE_CHECKING:
     from cardkit.analysis.files import load_report
     from cardkit.analysis.people import review
     from cardkit.analysis.playtests import compare, playtest, sweep, tournament
-    from cardkit.games.cqns.figure import draw_graph
     from cardkit.lessons import lesson, lobby
     from cardkit.printing import print_and_play
+    from cardkit.ui.figure import draw_graph
+    from cardkit.ui.graph import graph
     from cardkit.ui.table import lab, table
 
 __all__ = [
@@ -73,8 +75,8 @@ __all__ = [
     "Move",
     "Moved",
     "Pile",
+    "Rules",
     "SearchBot",
-    "SmallGame",
     "State",
     "Transferred",
     "View",
@@ -101,6 +103,7 @@ __all__ = [
     "review",
     "save_rules",
     "standard_deck",
+    "stateless",
     "sweep",
     "table",
     "tournament",
@@ -115,9 +118,11 @@ _LAZY = {
     **dict.fromkeys(["lesson", "lobby"], "lessons"),
     "print_and_play": "printing",
     "review": "analysis.people",
-    "draw_graph": "games.cqns.figure",
+    "graph": "ui.graph",
+    "draw_graph": "ui.figure",
     "draw_chances": "analysis.charts",
 }
+wiring.register()
 
 
 def __getattr__(name: str) -> Any:

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cardkit.core.box import find_box
+from cardkit.authoring.loading import load_code, served
+from cardkit.authoring.rule_files import load_rules
+from cardkit.core.catalog import find_game
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game
-from cardkit.core.rule_files import load_rules
+from cardkit.core.replaying import load
 from cardkit.core.rules import variant_title
-from cardkit.core.saving import load
 from cardkit.core.words import counted, listed, option_key, quoted, shown
-from cardkit.games.own.loading import load_code, served
 from cardkit.rooms import limits
 from cardkit.ui import notebooks
 
@@ -220,13 +220,14 @@ def print_and_play(
     _load(code)
     options: dict[str, Any] = _rule_set(game, rules, changes) | ({"deck": deck} if deck else {})
     options |= {"backs": backs, "bleed": bleed, "images": images, "level": level}
-    out = out or Path(f"{find_box(game).name}.pdf")
+    out = out or Path(f"{find_game(game).name}.pdf")
     with _warnings_told():
         printing.print_and_play(
             out, game, players, paper=paper, only=only, seed=seed, font=font, **options
         )
-    sides = " Print on both sides, turning on the long edge." * backs
-    typer.echo(f"Wrote {out}. Print it at 100%, or “actual size”.{sides}")
+    typer.echo(f"Wrote {out}. Print it at 100%, or “actual size”.")
+    if backs:
+        typer.echo("Print on both sides, turning on the long edge.")
     if images:
         typer.echo(f"The images are in {images}, and cards.csv lists them.")
 
@@ -246,7 +247,7 @@ def _load(files: list[Path] | None) -> None:
 
 def _rule_set(game: str, file: Path | None, changes: list[str] | None) -> dict[str, Any]:
     options = (load_rules(file) if file else {}) | _options(changes or [])
-    if find_box(options.pop("game", game)) is not find_box(game):
+    if find_game(options.pop("game", game)) is not find_game(game):
         raise CardkitError(f"{file} is for another game.")
     return options
 
@@ -283,7 +284,7 @@ def _show(results: "Results", as_json: bool, html: Path | None, save: Path | Non
 
 def _transcript(game: Game) -> Iterator[str]:
     game.go_to(-1)
-    yield f"{game.box.title}: {listed(game.names)}. Seed {game.seed}."
+    yield f"{game.spec.title}: {listed(game.names)}. Seed {game.seed}."
     options = [f"{name} = {shown(value)}" for name, value in game.rules.changes().items()]
     if changes := [*map(variant_title, game.rules.variants), *options]:
         yield f"Changed rules: {'; '.join(changes)}"

@@ -13,10 +13,9 @@ from cardkit.core.rules import changes_of
 from cardkit.core.words import counted, listed, shown
 
 STATIC = Path(__file__).with_name("static")
-GAMES = STATIC.with_name("games")  # "eins/board.html" is a file in that game's own folder
 
 _templates = Environment(
-    loader=FileSystemLoader([STATIC.with_name("templates"), GAMES]),
+    loader=FileSystemLoader(STATIC.with_name("templates")),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
@@ -25,6 +24,11 @@ _templates = Environment(
 )
 _templates.globals.update(changes_of=changes_of, counted=counted, listed=listed, MAX_NAME=MAX_NAME)
 _templates.filters.update(shown=shown)
+
+
+def offer_to_templates(**things: object) -> None:
+    """Let every template use these by name."""
+    _templates.globals.update(things)
 
 
 def render(template: str, /, **context: Any) -> str:
@@ -46,7 +50,7 @@ def use_compiled(folder: Path) -> None:
 
 @cache
 def styles(*names: str) -> str:
-    paths = ((GAMES if "/" in name else STATIC) / f"{name}.css" for name in names)
+    paths = (STATIC / f"{name}.css" for name in names)
     return "".join(path.read_text(encoding="utf-8") for path in paths)
 
 

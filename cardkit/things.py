@@ -5,6 +5,7 @@ ids, since a game's bytes hold every hidden card.
 """
 
 import hashlib
+import os
 import re
 import secrets
 import time
@@ -19,11 +20,25 @@ from cardkit.core.errors import CardkitError, short_text
 from cardkit.core.record import write_file
 
 OWN = "own"  # the folder of the computer's owner
+FOLDER_VARIABLE = "CARDKIT_DATA_DIR"
 MOST_THINGS = 1_000
 MOST_SPARE = 50
 VISITORS_BYTES = 10**9  # of all visitors and pupils together
 LONGEST_NAME = 60
 ENDINGS = {"game": "json", "deck": "txt", "story": "txt", "report": "report", "file": "thing"}
+
+
+def data_folder() -> Path:
+    """Where cardkit keeps what it stores."""
+    from platformdirs import user_data_path  # which the static site has not
+
+    chosen = os.environ.get(FOLDER_VARIABLE)
+    return Path(chosen) if chosen else user_data_path("cardkit", appauthor=False)
+
+
+def file_stem(words: str) -> str:
+    """Somebody's words as a file's name, safe on any system."""
+    return re.sub(r"\W+", "-", words).strip("-")
 
 
 def new_id() -> str:

@@ -1,9 +1,9 @@
 import pytest
-from helpers import EXAMPLE_BOXES, restored
+from helpers import EXAMPLE_GAMES, restored
 from hypothesis import settings
 
 import cardkit
-from cardkit.core.box import BOXES
+from cardkit.core.catalog import GAMES
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
@@ -24,9 +24,9 @@ def own_games():
 
 @pytest.fixture
 def examples(own_games):
-    BOXES.update(EXAMPLE_BOXES)
+    GAMES.update(EXAMPLE_GAMES)
 
 
 @pytest.fixture
 def quick_search(monkeypatch):
-    monkeypatch.setattr("cardkit.ui.sitting.SearchBot", lambda: cardkit.SearchBot(2))
+    monkeypatch.setattr("cardkit.ui.controller.SearchBot", lambda: cardkit.SearchBot(2))

@@ -1,4 +1,5 @@
 import json
+import re
 from contextlib import contextmanager
 from pathlib import Path
 from random import Random
@@ -6,9 +7,9 @@ from random import Random
 import pytest
 
 import cardkit
-from cardkit.core.box import BOXES
+from cardkit.authoring.loading import undoable
+from cardkit.core.catalog import GAMES
 from cardkit.core.saving import to_bytes
-from cardkit.games.own.loading import undoable
 
 EXAMPLES = Path(__file__).parents[1] / "notebooks" / "examples" / "games.py"
 
@@ -23,7 +24,7 @@ def restored():
 
 
 with restored():
-    EXAMPLE_BOXES = {name: BOXES[name] for name in cardkit.load_code(EXAMPLES)}
+    EXAMPLE_GAMES = {name: GAMES[name] for name in cardkit.load_code(EXAMPLES)}
 
 
 def moves(game, seat=None):
@@ -62,3 +63,12 @@ def wander(game, count, seed=0):
         if not game.is_over:
             game.play(rng.choice(game.legal_moves()))
     return game
+
+
+def run_examples(text):
+    """Run a page's Python. A line such as `code  # => value` promises that value."""
+    names = {"__name__": "example"}
+    for example in re.findall(r"```python\n(.*?)```", text, re.S):
+        exec(example, names)
+        for code, value in re.findall(r"^(.+?)  # => (.+)$", example, re.M):
+            assert eval(code, names) == eval(value)

@@ -124,7 +124,8 @@ class Patience(cardkit.Engine):
         self.transfer(move.card, self.row, getattr(self, move.target))
         self.deal(self.stock, self.row)
         self.score(seat, move.verb == "build")
-        self.lives -= move.verb == "drop"
+        if move.verb == "drop":
+            self.lives -= 1
         self.end_turn()
         if not (self.lives and self.row):
             self.finish([0] if self.lives else [])

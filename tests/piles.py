@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 
 import cardkit
+from cardkit.core.piles import piles_of
 
 
 class Cqns:
@@ -97,8 +98,8 @@ class Declared:
     def hidden(self, state, seat):
         return [
             pile
-            for (name, owner), pile in state.piles().items()
-            for seen_by in [state.plan.piles[name].seen_by]
+            for (name, owner), pile in piles_of(state).items()
+            for seen_by in [state._declared.piles[name].seen_by]
             if seen_by is cardkit.NOBODY or (seen_by is cardkit.OWNER and owner != seat)
         ]
 

@@ -77,7 +77,7 @@ def test_every_hint_can_be_followed_with_one_tap(seed):
     while not game.is_over:
         do(table, "carry_on")
         do(table, "hint")
-        advice = table._router.page.sitting.board.hinted
+        advice = table._router.page.controller.board.hinted
         (button,) = re.findall(r'ck-hinted"[^>]*data-do="(\w+)" data-arg="(.*?)"', table._html)
         do(table, *button)
         assert game.history[-1].move == advice

@@ -8,7 +8,8 @@ from taps import do, downloaded, text
 from taps import markup as without_id
 
 import cardkit
-from cardkit.core.saving import from_bytes, to_bytes
+from cardkit.core.replaying import from_bytes
+from cardkit.core.saving import to_bytes
 
 # Who wins each round. The Judges are 0, 1, 2, (3,) 0, 1, ...
 LEADER = [1, 0, 0, 1, 0, 0, 1, 2, 0]  # 5, 3, 1
@@ -299,7 +300,7 @@ def test_every_hint_can_be_followed_with_one_tap(players, seed):
     while not game.is_over:
         do(table, "carry_on")
         do(table, "hint")
-        advice = table._router.page.sitting.board.hinted
+        advice = table._router.page.controller.board.hinted
         (button,) = re.findall(r'ck-hinted"(?: data-do="(\w+)")? data-arg="(.*?)"', table._html)
         do(table, button[0] or "tap", button[1])
         assert game.history[-1].move[:2] == advice[:2]

@@ -17,8 +17,9 @@ from hypothesis import strategies as st
 
 import cardkit
 from cardkit import CardkitError, IllegalMove
-from cardkit.core.box import BOXES
-from cardkit.core.saving import from_bytes, to_bytes
+from cardkit.core.catalog import GAMES
+from cardkit.core.replaying import from_bytes
+from cardkit.core.saving import to_bytes
 from cardkit.rooms import joining
 from cardkit.rooms import pupils as teaching
 from cardkit.rooms.classes import Class, open_class
@@ -312,9 +313,9 @@ def test_a_version_1_class_opens_whole(data_folder):
 
 
 @pytest.mark.parametrize(
-    ("name", "label"), [(name, label) for name, box in BOXES.items() for label in box.presets]
+    ("name", "label"), [(name, label) for name, spec in GAMES.items() for label in spec.presets]
 )
 def test_a_presets_games_fit_ten_minutes_at_ten_seconds_a_move(name, label):
-    options = BOXES[name].presets[label]
+    options = GAMES[name].presets[label]
     report = cardkit.playtest(name, 4, 60, bots="casual", seed=1, workers=1, **options)
     assert report.games["moves"].mean() <= 60

@@ -8,26 +8,31 @@ from itertools import combinations, pairwise
 
 import cloudpickle
 import pytest
-from helpers import EXAMPLE_BOXES, record, wander
+from helpers import EXAMPLE_GAMES, record, wander
 from hypothesis import given
 from hypothesis import strategies as st
 from piles import PILES
 from taps import do, markup, page
 
 import cardkit
-from cardkit.bots.loop import play_on
-from cardkit.bots.simple import RandomBot
-from cardkit.core import box as boxes
+from cardkit.bots.loop import play_on, seated
+from cardkit.bots.simple import RandomBot, greedy_for
+from cardkit.core import catalog
 from cardkit.core.chance import Chance
+from cardkit.core.declarations import options_of
 from cardkit.core.events import Moved, Transferred
+from cardkit.core.machinery import chance_of, events_of, going_on, objection
 from cardkit.core.memory import imagine
+from cardkit.core.piles import census, piles_of
+from cardkit.core.replaying import from_bytes
 from cardkit.core.rules import variant_name
-from cardkit.core.saving import from_bytes, to_bytes
+from cardkit.core.saving import to_bytes
 from cardkit.core.variants import make_rules
+from cardkit.core.views import glancer, view_of
 from cardkit.ui.router import Message
 
 BOT_NAMES = ("greedy", "random")
-BOXES = boxes.BOXES | EXAMPLE_BOXES
+GAMES = catalog.GAMES | EXAMPLE_GAMES
 pytestmark = [
     pytest.mark.filterwarnings("ignore::UserWarning"),
     pytest.mark.usefixtures("examples"),
@@ -35,10 +40,9 @@ pytestmark = [
 
 
 def can_deal(name, players, options):
-    box = BOXES[name]
+    spec = GAMES[name]
     try:
-        make_rules(box.rules, box.variants, options).check(players)
-        return True
+        return not objection(make_rules(spec, options), players)
     except cardkit.CardkitError:
         return False
 
@@ -46,14 +50,14 @@ def can_deal(name, players, options):
 def deal(name, seed, options=None):
     """For three players, if the rules allow that."""
     options = PILES[name].rule_sets[0] if options is None else options
-    counts = [n for n in (3, *BOXES[name].players) if n in BOXES[name].players]
+    counts = [n for n in (3, *GAMES[name].players) if n in GAMES[name].players]
     players = next(n for n in counts if can_deal(name, n, options))
     return cardkit.new_game(name, players, seed=seed, **options)
 
 
-def mixes(box):
+def mixes(spec):
     """Every combination of a game's variants."""
-    names = [variant_name(variant) for variant in box.variants]
+    names = [variant_name(variant) for variant in spec.variants]
     return [
         {"variants": list(mix)} for n in range(len(names)) for mix in combinations(names, n + 1)
     ]
@@ -66,20 +70,20 @@ HOUSE = {
 }
 TABLES = [
     pytest.param(name, players, options, id=f"{name}-{players}-rules{index}")
-    for name, box in BOXES.items()
-    for index, options in enumerate([*PILES[name].rule_sets, *mixes(box), *HOUSE.get(name, [])])
-    for players in box.players
+    for name, spec in GAMES.items()
+    for index, options in enumerate([*PILES[name].rule_sets, *mixes(spec), *HOUSE.get(name, [])])
+    for players in spec.players
     if index == 0 or can_deal(name, players, options)
     # Mixes of three variants or more are many, so they get only the smallest and largest tables.
-    if len(options.get("variants", ())) < 3 or players in (box.players[0], box.players[-1])
+    if len(options.get("variants", ())) < 3 or players in (spec.players[0], spec.players[-1])
 ]
 RULE_SETS = [
     pytest.param(name, options, id=f"{name}-rules{index}")
-    for name in BOXES
+    for name in GAMES
     for index, options in enumerate(PILES[name].rule_sets)
 ]
 VOTES = ("accept", "reject")  # A failed story passes the win to a lower score.
-every_game = pytest.mark.parametrize("name", BOXES)
+every_game = pytest.mark.parametrize("name", GAMES)
 every_rule_set = pytest.mark.parametrize(("name", "options"), RULE_SETS)
 
 
@@ -105,12 +109,12 @@ def test_a_game_ends_with_no_card_lost_and_replays(name, players, options, bot):
     assert game.players == len(game.scores) == len(game.names) == players
     assert set(game.winners) <= set(range(players))
     assert game.outcome != "won" or game.winners
-    best = (min if game.rules.lowest_wins else max)(game.scores)
+    best = (min if game.engine.lowest_wins else max)(game.scores)
     assert all(game.scores[seat] == best or game.history[-1].move.verb in VOTES
                for seat in game.winners)  # fmt: skip
     deck = PILES[name].whole_deck(game)
     for step in game.tree.line:
-        assert Counter(map(str, step.engine.census())) == deck
+        assert Counter(map(str, census(step.engine))) == deck
     twin = with_other_secrets(game, 0)
     for _ in moments(game, 4):
         twin.go_to(len(game.history))
@@ -131,7 +135,7 @@ def test_the_public_check_passes(name, options):
 
 @pytest.mark.parametrize(
     ("name", "players", "options"),
-    [t for t in TABLES if BOXES[t.values[0]].search_iterations and re.search("rules[012]$", t.id)],
+    [t for t in TABLES if GAMES[t.values[0]].search_iterations and re.search("rules[012]$", t.id)],
 )
 def test_the_search_bot_plays_from_its_view_alone(name, players, options):
     bots = [cardkit.SearchBot(2), *["greedy"] * (players - 1)]
@@ -144,24 +148,24 @@ def test_the_search_bot_plays_from_its_view_alone(name, players, options):
 
 
 @pytest.mark.parametrize(
-    ("name", "options"), [t for t in RULE_SETS if BOXES[t.values[0]].search_iterations]
+    ("name", "options"), [t for t in RULE_SETS if GAMES[t.values[0]].search_iterations]
 )
 def test_a_redealt_game_has_the_same_view_and_the_same_future(name, options):
     game = cardkit.play_out(deal(name, 1, options), "random")
     for _ in moments(game, 10):
         seat, real = game.current_player, game.engine.copy()
         world, other = (imagine(game.view(seat), random.Random(n)) for n in (1, 2))
-        assert world.view(seat) == game.view(seat)
-        assert Counter(world.census()) == Counter(real.census())
-        assert game.history or world.census() != other.census()
+        assert view_of(world, seat) == game.view(seat)
+        assert Counter(census(world)) == Counter(census(real))
+        assert game.history or census(world) != census(other)
         # Given the true hidden cards, nothing else may be missing.
-        for place, pile in world.piles().items():
-            pile[:] = real.piles()[place]
+        for place, pile in piles_of(world).items():
+            pile[:] = piles_of(real)[place]
         ends = []
         for engine in (real, world):
-            engine.chance, engine.listening = Chance(0), False
-            play_on(engine, [RandomBot()] * game.players, random.Random(0), 150)
-            ends.append(engine.view(seat))
+            engine = going_on(engine, Chance(0))
+            play_on(engine, seated([RandomBot()] * game.players, game.rules), random.Random(0), 150)
+            ends.append(view_of(engine, seat))
         assert ends[0] == ends[1]
 
 
@@ -188,7 +192,7 @@ def test_the_listed_moves_are_the_ones_accepted(name, options):
                 if not (why := game.why_not(move, seat)):
                     assert game.checked_move(move, seat) in legal  # in another spelling
                     continue
-                assert not BOXES[name].credit or re.search(
+                assert not GAMES[name].credit or re.search(
                     r"\. Rule \((printed|published|assumed|house|changed)\): .+\.$", why
                 )
 
@@ -199,12 +203,11 @@ def test_no_argument_of_a_move_is_ignored(name, options):
     for _ in moments(game, 6):
         results = []
         for move in game.legal_moves()[:30]:
-            state = game.engine.copy()
-            state.chance = Chance(0)
+            state = going_on(game.engine, Chance(0), listening=True)
             state.play(game.current_player, move)
             # A new deal sweeps the last discard away.
-            if not state.chance.outcomes or move.verb == "submit":
-                results.append(repr([*map(state.view, range(game.players)), state.events]))
+            if not chance_of(state).outcomes or move.verb == "submit":
+                results.append(repr([*(view_of(state, n) for n in state.seats), events_of(state)]))
         assert len(set(results)) == len(results)
 
 
@@ -224,8 +227,8 @@ def other_values(option):
     ("name", "option", "value"),
     [
         (name, option.name, value)
-        for name, box in BOXES.items()
-        for option in box.rules.options()
+        for name, spec in GAMES.items()
+        for option in options_of(spec.engine)
         for value in other_values(option)
     ],
 )
@@ -245,7 +248,7 @@ def with_other_secrets(game, seat):
     twin = game.copy()
     rng = random.Random(1)
     for step in twin.tree.line:
-        step.engine, step.engine.events = step.engine.copy(), step.engine.events
+        step.engine, step.engine._events = step.engine.copy(), step.events
         piles = PILES[game.name].hidden(step.engine, seat)
         for kind in {type(card) for pile in piles for card in pile}:
             places = [(p, i) for p in piles for i, card in enumerate(p) if type(card) is kind]
@@ -349,11 +352,12 @@ def test_a_playtests_seed_gives_the_same_game_everywhere(name, options, bot):
 def test_a_bot_hears_of_no_card_that_its_seat_has_not_seen(name, options):
     game = cardkit.play_out(deal(name, 7, options), "random")
     for before, step in pairwise(game.tree.line):
-        for event in step.engine.events:
+        for event in step.events:
             told = event.seen_by(0)
             if isinstance(told, Transferred) and told.cards[0] is not None:
                 ends = [
-                    game.engine.plan.piles[pile].seen_by for pile, _ in (told.source, told.target)
+                    game.engine._declared.piles[pile].seen_by
+                    for pile, _ in (told.source, told.target)
                 ]
                 own = 0 in (told.source[1], told.target[1])
                 handed_over = name == "go_fish" and told.source[0] == told.target[0]
@@ -370,7 +374,7 @@ def test_a_bot_hears_of_no_card_that_its_seat_has_not_seen(name, options):
 def test_a_bot_does_not_play_one_deal_the_same_way_every_time(name, bot):
     def story(seed, luck):
         game = deal(name, seed)
-        player, rng = cardkit.bots.find_bot(bot, game.box), random.Random(luck)
+        player, rng = cardkit.bots.find_bot(bot, game.spec), random.Random(luck)
         while not game.is_over and len(game.history) < 60:
             game.play(player.choose(game.view(game.current_player), game.legal_moves(), rng))
         return str(game.history)
@@ -380,8 +384,8 @@ def test_a_bot_does_not_play_one_deal_the_same_way_every_time(name, bot):
 
 @every_game
 def test_a_player_count_is_never_ignored(name):
-    box = BOXES[name]
-    for players in (box.players[0] - 1, box.players[-1] + 1, 0, 2.5, True, "three"):
+    spec = GAMES[name]
+    for players in (spec.players[0] - 1, spec.players[-1] + 1, 0, 2.5, True, "three"):
         with pytest.raises(cardkit.CardkitError, match="number of players"):
             cardkit.new_game(name, players=players)
 
@@ -432,7 +436,6 @@ def test_the_casual_bot_ends_a_game_from_its_view_alone(name, options):
 def test_a_glance_shows_no_more_than_the_view(name, options):
     game = cardkit.play_out(deal(name, 1, options), "random")
     for _ in moments(game, 10):
-        glance, view = game.engine.glance(seat := game.current_player), game.view(seat)
-        for field in getattr(glance, "__slots__", ()):
-            seen = getattr(glance, field)
-            assert (tuple(seen) if isinstance(seen, list) else seen) == getattr(view, field)
+        seat, greedy = game.current_player, greedy_for(game.rules)
+        glance = glancer(game.rules, game.players, greedy.reads).view(game.engine, seat)
+        assert vars(glance).items() <= vars(game.view(seat)).items()

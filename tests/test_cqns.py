@@ -48,7 +48,7 @@ def test_refusals_name_the_cards():
     refused(game, "place 3 at 1,1", "does not fit the 5 at 0,1", "locked", "(printed)")
     refused(game, "place 4 at 2,0", "the 2 at 1,0", "takes 1 or 3")
     refused(game, "place 5 at -1,0", "no 5", "1, 3 and 4")
-    refused(game, "place 3 at 1,0", "the 2 is already there")
+    refused(game, "place 3 at 1,0", "The 2 is already there")
     refused(game, "place 3 at 0,0", "centre")
     refused(game, "place 3 at -1,-1", "does not touch")
     refused(game, "pass", "your 1 can go at", "(assumed)")
@@ -216,7 +216,7 @@ class TestMistakes:
     ("position", "cause"),
     [
         ({"hands": [[1], [2]]}, "decks is missing"),
-        ({"hands": [[1], [2]], "decks": [[]]}, "2 decks"),
+        ({"hands": [[1], [2]], "decks": [[]]}, "'decks' needs 2"),
         ({"hands": [[1], ["x"]], "decks": [[], []]}, "'x'"),
         ({"hands": [[1], [2]], "decks": [[], []], "table": {"0,0": 1}}, "0,0"),
         ({"hands": [[1], [2]], "decks": [[], []], "table": {"here": 1}}, "not a space"),

@@ -14,10 +14,11 @@ from hypothesis import strategies as st
 from taps import do, downloaded, text
 
 import cardkit
-from cardkit.core.saving import from_bytes
-from cardkit.games.awesome import reading, writing
-from cardkit.games.awesome.deck import Deck, checked_face
-from cardkit.games.awesome.reading import deck_from
+from cardkit.core.replaying import from_bytes
+from cardkit.decks import reading, writing
+from cardkit.decks.reading import deck_from
+from cardkit.decks.rows import checked_face
+from cardkit.games.awesome.deck import Deck
 
 SAMPLE = Path(__file__).with_name("samples") / "deck.csv"
 AWESOME = ["The hero, at last", "007"]
@@ -196,7 +197,7 @@ WORDS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=6).map("".join).f
 )
 def test_a_deck_survives_being_written_out(cards):
     deck = Deck(awesome=(), ideas=[checked_face("", *card) for card in cards])
-    assert reading.from_text(deck.as_lines()) == deck
+    assert reading.from_text(writing.as_lines(deck)) == deck
     assert reading.from_bytes(writing.as_csv(deck)) == deck
     book = writing.as_xlsx(deck)
     assert reading.from_bytes(book) == deck

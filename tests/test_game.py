@@ -10,8 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cardkit
-from cardkit.core.box import BOXES
-from cardkit.core.saving import from_bytes, to_bytes
+from cardkit.core.catalog import GAMES
+from cardkit.core.replaying import from_bytes
+from cardkit.core.rules import Rules
+from cardkit.core.saving import to_bytes
 
 
 @pytest.mark.parametrize(
@@ -43,7 +45,7 @@ def test_options_as_typed():
 
 def test_no_option_shares_a_name_with_a_keyword():
     keywords = {"game", "players", "seed", "position", "names", "games", "bots", "workers", "seats"}
-    assert all(keywords.isdisjoint(box.rules.model_fields) for box in BOXES.values())
+    assert all(keywords.isdisjoint(dict(Rules(spec.engine))) for spec in GAMES.values())
 
 
 @pytest.mark.parametrize(
@@ -138,7 +140,7 @@ def test_a_variant_of_ones_own_holds_everywhere(tmp_path):
     with pytest.raises(cardkit.CardkitError, match="needs the variant 'twins'"):
         cardkit.load(tmp_path / "g.json")
     assert cardkit.load(tmp_path / "g.json", variants=[Twins]).log == game.log
-    assert pickle.loads(pickle.dumps(game.view(0))).rules.fits(3, 3)
+    assert pickle.loads(pickle.dumps(game.view(0))).ask.fits(3, 3)
 
 
 def test_a_misspelt_rule_method_is_caught():
@@ -146,7 +148,7 @@ def test_a_misspelt_rule_method_is_caught():
         def fit(self, number, neighbour):
             return True
 
-    with pytest.raises(cardkit.CardkitError, match=r"changes no rule.*Did you mean 'fits'"):
+    with pytest.raises(cardkit.CardkitError, match=r"Did you mean fits"):
         cardkit.new_game("cqns", variants=[Typo])
 
 

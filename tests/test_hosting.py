@@ -15,7 +15,7 @@ from nbclient import NotebookClient
 from servers import running
 
 import cardkit
-from cardkit.core.box import BOXES
+from cardkit.core.catalog import GAMES
 from cardkit.ui import notebooks
 
 ROOT = Path(__file__).parents[1]
@@ -29,7 +29,7 @@ def python(*words, **settings):
 
 
 def test_every_game_has_a_notebook():
-    assert {"lobby", *BOXES} <= {path.stem for path in NOTEBOOKS}
+    assert {"lobby", *GAMES} <= {path.stem for path in NOTEBOOKS}
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)

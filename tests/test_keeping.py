@@ -137,7 +137,7 @@ def test_the_data_folder_of_d6d60e4_opens_whole(data_folder):
 
 def test_the_sites_storage_of_d6d60e4_opens_whole(tmp_path):
     (folder := tmp_path / "things" / "own").mkdir(parents=True)
-    for name, text in json.loads((SAMPLES / "site-storage-v1.json").read_bytes()).items():
+    for name, text in json.loads((SAMPLES / "site-v1.storage").read_bytes()).items():
         (folder / name).write_bytes(text.encode())
     tab = Tab(tmp_path, address="lesson=3")
     tab.press("Carry on as Zoë")

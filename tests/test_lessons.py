@@ -9,6 +9,7 @@ import pytest
 from taps import do, text
 
 import cardkit
+from cardkit.core.catalog import rules_in_words
 from cardkit.lessons import locked
 
 NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("lesson-*.ipynb"))
@@ -234,6 +235,6 @@ def test_practice_is_fresh_and_marked_and_its_help_waits(level, count, most):
 
 
 def test_one_edge_is_singular_and_no_rule_says_biggest():
-    assert "1 edge would" in cardkit.lesson(2).check("edges", 1).text
-    rules = " ".join(rule.text for rule in cardkit.new_game("absolute").engine.in_force())
+    assert "With 1 there would be 2 ends" in cardkit.lesson(2).check("edges", 1).text
+    rules = " ".join(rule.text for rule in rules_in_words(cardkit.new_game("absolute").engine))
     assert "furthest from zero" in rules and "one number" in rules and "biggest" not in rules

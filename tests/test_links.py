@@ -14,22 +14,24 @@ from sites import build
 
 import cardkit
 from cardkit import lessons
-from cardkit.core.box import BOXES
+from cardkit.core.catalog import GAMES
+from cardkit.core.piles import piles_of
 from cardkit.core.rules import variant_name
 from cardkit.core.saving import to_bytes
 from cardkit.hosting.site.app import _add_deck
 from cardkit.ui import links
+from cardkit.ui.boards import BOARDS
+from cardkit.ui.controller import Aids
 from cardkit.ui.decks import draft_for
-from cardkit.ui.local_sitting import LocalSitting
+from cardkit.ui.local_controller import LocalController
 from cardkit.ui.pages.lobby import LobbyPage
 from cardkit.ui.pages.local import LocalPage
 from cardkit.ui.platform import Platform
 from cardkit.ui.router import Message, Router
-from cardkit.ui.sitting import Aids
 
 SITE = "https://school.example/cards/"
 SAMPLES = Path(__file__).with_name("samples")
-RULE_SETS = [(name, v) for name, box in BOXES.items() for v in (None, *box.variants)]
+RULE_SETS = [(name, v) for name, box in GAMES.items() for v in (None, *box.variants)]
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +52,7 @@ def do(router, action, arg="", **form):
 def shared(folder, game, seats="human", aids=Aids()):  # noqa: B008
     """The addresses that the Save panel offers."""
     router = arriving(folder)
-    router.open(LocalPage(router, LocalSitting(game, seats, aids)))
+    router.open(LocalPage(router, LocalController(game, seats, aids)))
     do(router, "panel", "file")
     found = re.findall(r'<input readonly value="(.*?)"', router.page.html())
     assert all(link.startswith(f"{SITE}#") for link in found)
@@ -69,7 +71,7 @@ def test_every_rule_set_has_a_link_in_words(folder, name, variant):
     more = f"&variants={variant_name(variant)}" if variant else ""
     assert address == f"play={name}&players={game.players}&seed=11{more}"
     again = arriving(folder, address).page.game
-    assert again.rules == game.rules and again.engine.piles() == game.engine.piles()
+    assert again.rules == game.rules and piles_of(again.engine) == piles_of(game.engine)
 
 
 def test_a_link_as_typed_sets_options_seats_and_help(folder):
@@ -77,8 +79,11 @@ def test_a_link_as_typed_sets_options_seats_and_help(folder):
     page = arriving(folder, f"{typed}&arithmetic=OFF.").page
     wanted = cardkit.new_game("absolute", 3, seed=4, hand_size=6, variants=["rising_tides"])
     assert page.game.rules == wanted.rules and page.game.view().hand == wanted.view().hand
-    assert page.sitting.labels == ["human", "casual", "random"] and not page.sitting.aids.arithmetic
-    (address,) = shared(folder, page.game, page.sitting.labels, page.sitting.aids)
+    assert (
+        page.controller.labels == ["human", "casual", "random"]
+        and not page.controller.aids.arithmetic
+    )
+    (address,) = shared(folder, page.game, page.controller.labels, page.controller.aids)
     assert address.endswith("&hand_size=6&seats=human,casual,random&arithmetic=off")
 
 
@@ -87,7 +92,7 @@ def test_a_deal_that_words_cannot_say_is_packed(folder):
     position = {"hands": [["+7S"], ["-2H"]], "top": "-7D"}
     for game in cardkit.new_game("awesome", deck=deck), cardkit.new_game("eins", position=position):
         again = arriving(folder, *shared(folder, game)).page.game
-        assert again.rules == game.rules and again.engine.piles() == game.engine.piles()
+        assert again.rules == game.rules and piles_of(again.engine) == piles_of(game.engine)
 
 
 @settings(max_examples=12)
@@ -100,7 +105,7 @@ def test_a_moment_has_the_moves_so_far_and_nothing_personal(folder, name, seed, 
     game.go_to(at)
     _, moment = shared(folder, game)
     again = arriving(folder, moment).page.game
-    assert again.engine.piles() == game.engine.piles() and len(again.tree.line) == at + 1
+    assert piles_of(again.engine) == piles_of(game.engine) and len(again.tree.line) == at + 1
     assert not re.search(rb'"Ana"|A secret', to_bytes(again))
 
 
@@ -109,7 +114,7 @@ def test_the_links_of_a_release_open(folder):
     dealt, played = (arriving(folder, address).page.game for address in (deal, moment))
     assert (dealt.players, dealt.rules.hand_size, len(played.history)) == (3, 4, 5)
     played.go_to(0)
-    assert dealt.engine.piles() == played.engine.piles()
+    assert piles_of(dealt.engine) == piles_of(played.engine)
 
 
 def test_a_game_too_long_for_a_link_says_so(folder, monkeypatch):
@@ -173,11 +178,11 @@ def test_the_notes_have_an_address_of_their_own(tmp_path):
 
 
 def test_a_new_builds_deck_replaces_the_last_unless_that_was_changed(tmp_path):
-    things, editor = Platform(tmp_path).things, BOXES["awesome"].board.editor
+    things, editor = Platform(tmp_path).things, BOARDS["awesome"].editor
     texts = [editor.write(editor.read(f"awesome: A\nidea: Take {n}")) for n in range(4)]
     for text in texts[:2]:
         _add_deck(things, "awesome", "Room 5", text)
-    draft = draft_for(things, BOXES["awesome"])
+    draft = draft_for(things, GAMES["awesome"])
     assert draft.text == texts[1] and len(things.listed()) == 1
     draft.type(texts[2])
     draft.keep()

@@ -15,8 +15,8 @@ from helpers import EXAMPLES, restored
 from taps import do, text
 
 import cardkit
-from cardkit.core.box import BOXES
-from cardkit.games.own import loading
+from cardkit.authoring import loading
+from cardkit.core.catalog import GAMES
 from cardkit.rooms.host import Host
 from cardkit.ui.actions import BadAction
 
@@ -103,11 +103,11 @@ def test_a_file_as_windows_saves_it_is_the_same_code(file, spelt):
     ids=range(8),
 )
 def test_a_bad_file_says_why_and_adds_nothing(file, data, cause):
-    before = {name: box.variants[:] for name, box in BOXES.items()}
+    before = {name: spec.variants[:] for name, spec in GAMES.items()}
     file.write_bytes(data)
     with pytest.raises(cardkit.CardkitError, match=cause):
         cardkit.load_code(file)
-    assert {name: box.variants for name, box in BOXES.items()} == before
+    assert {name: spec.variants for name, spec in GAMES.items()} == before
 
 
 def test_every_command_takes_load(file, tmp_path):
@@ -148,7 +148,7 @@ def test_no_page_record_or_address_loads_code(file, tmp_path, monkeypatch):
     monkeypatch.setenv("QUERY_STRING", f"load={file}")
     with pytest.raises(BadAction):
         do(cardkit.lobby(), "load", str(file))
-    assert "kuhn" not in BOXES
+    assert "kuhn" not in GAMES
 
 
 class TestRooms:
@@ -204,13 +204,13 @@ class TestRooms:
         assert re.match("Game 1 of table 1 is left out.*kuhn", *group.left_out)
 
 
-def test_a_game_with_its_own_board_takes_one_folder_and_one_registration(tmp_path):
+def test_a_game_with_its_own_board_is_added_as_the_manual_says(tmp_path):
     """As docs/architecture.md has it."""
     shutil.copytree(ROOT / "cardkit", tmp_path / "cardkit")
     shutil.copytree(ROOT / "notebooks", tmp_path / "notebooks")
     page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
-    files = re.findall(r"`(cardkit/games/[\w/.]+)`:\n\n```\w+\n(.*?)```", page, re.S)
-    assert {Path(name).parent.name for name, _ in files} == {"games", "summit"}
+    files = re.findall(r"`(cardkit/[\w/.]+)`:\n\n```\w+\n(.*?)```", page, re.S)
+    assert len(files) == 5
     for name, content in files:
         (tmp_path / name).parent.mkdir(exist_ok=True)
         with (tmp_path / name).open("a", encoding="utf-8") as written:

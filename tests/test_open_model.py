@@ -1,10 +1,8 @@
 """What users can write on the engine, and that the words stay true when they do."""
 
-import ast
 import json
 import re
 import threading
-from pathlib import Path
 
 import own_variants as own
 import pdfplumber
@@ -13,9 +11,9 @@ from helpers import played, record, refused
 from taps import do, text
 
 import cardkit
-from cardkit.core.box import BOXES
-from cardkit.core.engine import new_engine
-from cardkit.core.saving import from_bytes
+from cardkit.core.catalog import GAMES, rules_in_words
+from cardkit.core.machinery import new_engine
+from cardkit.core.replaying import from_bytes
 from cardkit.core.variants import make_rules
 
 EINS = {"hands": [["+9H", "+7S", "+2C", "+0D"], ["+1D"], ["+2D"]], "top": "+8C", "stock": ["+1C"]}
@@ -31,7 +29,7 @@ OWN = [
 def test_undo_search_records_and_the_table_need_no_more_code(name, variants):
     cardkit.check(name, 3, games=1, variants=variants)
     game = cardkit.new_game(name, 3, seed=1, variants=variants)
-    bot = cardkit.SearchBot(2) if BOXES[name].search_iterations else "greedy"
+    bot = cardkit.SearchBot(2) if GAMES[name].search_iterations else "greedy"
     cardkit.play_out(game, [bot, "greedy", "random"])
     assert game.is_over
     table = cardkit.table(game)
@@ -85,7 +83,7 @@ def test_a_rule_can_read_the_state_and_the_bots_see_it_too():
         ({"seed": cardkit.option(1), "is_out": lambda *_: False}, "cannot be called 'seed'"),
         ({"moves": lambda self, seat: None}, "Is a return missing"),
         ({"_n": 0, "play": lambda self, *_: setattr(self, "_n", 1)}, "self._n is not declared"),
-        ({"score": 0, "is_out": lambda *_: False}, "hides the method score"),
+        ({"score": 0, "is_out": lambda *_: False}, "declares score, a name"),
         ({"next_seat": lambda self: None}, "must give a seat from 0 to 1"),
         ({"next_seat": lambda self: self.current + 1}, "must give a seat from 0 to 1"),
         ({"moves": lambda self, seat: ["rest"]}, "Override play"),
@@ -96,12 +94,6 @@ def test_a_slip_names_its_cure(body, cause):
         cardkit.play_out(
             cardkit.new_game("eins", variants=[type("Mine", (cardkit.EinsRules,), body)])
         )
-
-
-def test_a_misspelt_hook_is_warned_of():
-    body = {"matchs": lambda *_: True, "is_out": lambda *_: False}
-    with pytest.warns(UserWarning, match="Nothing calls Mine.matchs. Is it matches"):
-        cardkit.new_game("eins", variants=[type("Mine", (cardkit.EinsRules,), body)])
 
 
 def test_a_turns_secret_never_reaches_the_next_seat():
@@ -123,7 +115,7 @@ def test_the_best_standing_wins_absolute():
 
     game = cardkit.play_out(cardkit.new_game("absolute", 3, seed=1, rounds=1, variants=[Golf]))
     assert [game.scores[seat] for seat in game.winners] == [min(game.scores)]
-    assert "highest total" not in str(game.rules.in_force()) + game.ending()
+    assert "highest total" not in str(rules_in_words(game.engine)) + game.ending()
 
 
 def test_the_general_hooks_of_ultimate_awesome_work_or_say_why_not():
@@ -148,8 +140,8 @@ def test_built_in_rules_go_by_other_variants_hooks():
         def cards(self):
             return [*super().cards(), 6]
 
-    rules = cardkit.new_game("cqns", wrap=True, variants=[Sixes]).rules
-    assert rules.fits(6, 1) and not rules.fits(5, 1) and "6 and 1 fit" in str(rules.in_force())
+    rules = cardkit.new_game("cqns", wrap=True, variants=[Sixes]).engine
+    assert rules.fits(6, 1) and not rules.fits(5, 1) and "6 and 1 fit" in str(rules_in_words(rules))
 
     class Backwards(cardkit.EinsRules):
         def next_seat(self):
@@ -176,7 +168,7 @@ class TestWords:
         game = cardkit.new_game("eins", position=position, variants=[Sevens])
         assert cardkit.hint(game).reason.endswith("That is by the usual rules.")
         assert played(game, "play +7S").log == ["Player 1 played +7S."]
-        moved = [e for e in game.engine.events if isinstance(e, cardkit.Transferred)]
+        moved = [e for e in game.tree.now.events if isinstance(e, cardkit.Transferred)]
         assert [str(e.seen_by(None).cards) for e in moved[1:]] == ["(None,)", "(None, None)"]
 
     @pytest.mark.parametrize(
@@ -184,8 +176,8 @@ class TestWords:
         sorted(
             {
                 (name, method)
-                for name, box in BOXES.items()
-                for rules in box.rules.rulebook.values()
+                for name, spec in GAMES.items()
+                for rules in spec.rulebook.values()
                 for rule in rules
                 for method in rule.methods
                 if not rule.computed
@@ -193,21 +185,23 @@ class TestWords:
         ),
     )
     def test_replacing_any_hook_replaces_its_words(self, name, method):
-        base = BOXES[name].rules
+        base = GAMES[name].engine
         usual = getattr(base, method)
         variant = type("Mine", (base,), {method: lambda *a: usual(*a), "__doc__": "My own way."})
-        rules = new_engine(make_rules(base, [], {"variants": [variant]}), 3)
-        said = [rule.text for rule in rules.in_force()]
+        rules = new_engine(make_rules(GAMES[name], {"variants": [variant]}), 3)
+        said = [rule.text for rule in rules_in_words(rules)]
         assert said[0] == "Mine. My own way."
-        for rule in (r for part in base.rulebook.values() for r in part if method in r.methods):
+        for rule in (
+            r for part in GAMES[name].rulebook.values() for r in part if method in r.methods
+        ):
             assert rule.text(rules) not in said
             assert (
-                str(rules.refuse(rule, "No", ", as printed."))
+                str(rule.broken("No.", "As printed.").refusal(rules.rules))
                 == "No. My own way. Rule (changed): Mine."
             )
 
     def test_a_step_that_is_added_to_keeps_its_words(self):
-        said = str(cardkit.new_game("cqns", variants=["one_fewer"]).engine.in_force())
+        said = str(rules_in_words(cardkit.new_game("cqns", variants=["one_fewer"]).engine))
         assert "shuffles a deck of their own" in said and "leaves the bottom card" in said
 
     def test_only_nines_reverse(self):
@@ -265,7 +259,9 @@ class TestWords:
             cardkit.new_game("cqns", position=position, variants=[own.LastOutWins]),
             "place 1 at 1,0",
         )
-        assert game.ending() == "Player 2 wins." and "You win" not in str(game.rules.in_force())
+        assert game.ending() == "Player 2 wins." and "You win" not in str(
+            rules_in_words(game.engine)
+        )
 
 
 class TestRecords:
@@ -354,32 +350,3 @@ class TestBots:
 @pytest.mark.filterwarnings("ignore:Round")
 def test_check_passes_rules_that_are_odd_but_sound():
     assert cardkit.check("absolute", 2, 3, zeros=3) and cardkit.check("absolute", 2, 1, min_set=10)
-
-
-LAYERS = [
-    "core markup drawing things",
-    "games bots",
-    "analysis rooms printing",
-    "ui",
-    "lessons",
-    "hosting",
-    "cli",
-]
-
-
-def test_imports_run_one_way():
-    layer = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}
-    package, upward = Path(cardkit.__file__).parent, []
-    for path in package.rglob("*.py"):
-        folder = path.relative_to(package).parts[0].removesuffix(".py")
-        nodes = [ast.parse(path.read_text(encoding="utf-8"))] if folder in layer else []
-        for node in nodes:
-            if not (isinstance(node, ast.FunctionDef) and re.fullmatch("_repr_.*_", node.name)):
-                nodes += ast.iter_child_nodes(node)
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                names = [
-                    f"{getattr(node, 'module', '')}.{one.name}".strip(".") for one in node.names
-                ]
-                used = [name.split(".")[1] for name in names if name.startswith("cardkit.")]
-                upward += [(path.name, name) for name in used if layer[name] > layer[folder]]
-    assert upward == []

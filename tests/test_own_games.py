@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 from taps import do, lit, tap, text
 
 import cardkit
-from cardkit.bots.loop import Hearing
+from cardkit.bots.loop import seated, tell
 from cardkit.core.memory import imagine
+from cardkit.core.piles import census, piles_of
 
 pytestmark = pytest.mark.usefixtures("examples")
 
@@ -25,10 +26,12 @@ def hearts(*hands, **more):
 
 
 def remembered(game, seat):
-    hearing = Hearing([cardkit.SearchBot()] * game.players, game.rules)
+    bots = seated([cardkit.SearchBot()] * game.players, game.rules)
     for at, step in enumerate(game.tree.line[: game.tree.at + 1]):
-        hearing.tell(step.engine.events, anew=not at)
-    return hearing.view(game.engine, seat)
+        tell(bots, step.events, anew=not at)
+    view = game.view(seat)
+    view.remembered = bots[seat].memory
+    return view
 
 
 class TestCards:
@@ -123,7 +126,7 @@ class TestAsForTheBuiltInGames:
             ({"hands": [["KS"], ["QS"]], "pott": 3}, "Did you mean 'pot'"),
             ({"hands": [["KS"], ["QS"]], "pot": "big"}, "pot is like 2"),
             ({"hands": [["KS"], ["QS"]], "scores": [1]}, "scores is like"),
-            ({"hands": [["KS"], "QS"]}, "a list of cards for each seat"),
+            ({"hands": [["KS"], "QS"]}, "should be a list"),
             ({"hands": [["KS"], ["QS"]], "current": 2}, "a seat from 0 to 1"),
         ],
     )
@@ -133,12 +136,12 @@ class TestAsForTheBuiltInGames:
 
     def test_the_stock_takes_the_cards_that_a_position_leaves(self, tmp_path):
         game = cardkit.new_game("go_fish", position={"hands": [[1], [1, 2]]}, highest=6)
-        assert sorted(game.engine.census()) == sorted([*range(1, 7)] * 4)
+        assert sorted(census(game.engine)) == sorted([*range(1, 7)] * 4)
         cardkit.play_out(game).save(tmp_path / "g.json")
         assert sum(cardkit.load(tmp_path / "g.json").scores) == 6
 
     def test_a_variant_with_an_option_goes_to_workers(self):
-        class Stakes(cardkit.new_game("kuhn").box.rules):
+        class Stakes(cardkit.new_game("kuhn").spec.engine):
             """Every chip is worth {stake}."""
 
             stake = cardkit.option(2)
@@ -169,7 +172,7 @@ class TestMemory:
         while len(game.history) < length // (1 + (name == "hearts")) and not game.is_over:
             game.play(rng.choice(game.legal_moves()))
         memory = remembered(game, 0).remembered
-        for place, pile in game.engine.piles().items():
+        for place, pile in piles_of(game.engine).items():
             if len(known := memory.piles[place]) == len(pile):
                 assert all(not could.isdisjoint(pile) for could in known)
                 assert all(any(card in could for could in known) for card in pile)
@@ -194,9 +197,9 @@ class TestMemory:
 
     def test_a_suit_that_was_not_followed_and_cards_that_were_passed(self):
         game = cardkit.new_game("hearts", seed=2)
-        while not any(isinstance(e, cardkit.LookedFor) for e in game.engine.events):
+        while not any(isinstance(e, cardkit.LookedFor) for e in game.tree.now.events):
             game.play(game.legal_moves()[0])
-        (void,) = (e for e in game.engine.events if isinstance(e, cardkit.LookedFor))
+        (void,) = (e for e in game.tree.now.events if isinstance(e, cardkit.LookedFor))
         seat = (void.place[1] - 1) % 4
         passed = set(game.history[seat].move.cards) & set(game.view(void.place[1]).hand)
         for seed in range(20):
@@ -300,7 +303,7 @@ class TestAnyGame:
     def test_a_position_leaves_the_other_piles_their_size(self, seed):
         position = {"hands": [[101, 102, 103, 104, 105], [106, 107, 108, 109]]}
         engine = cardkit.new_game("trader", position=position, seed=seed).engine
-        assert len(engine.waste) == 3 and sorted(engine.census()) == engine.cards()
+        assert len(engine.waste) == 3 and sorted(census(engine)) == engine.cards()
 
     def test_a_forbidden_card_says_why_and_a_buried_one_can_be_tapped(self):
         position = {"hands": [[101, 102, 103], [104, 105, 106]], "waste": [107, 108, 109]}

@@ -139,7 +139,7 @@ class TestNames:
         teacher.do("merge", teacher.id_of("Wirmeu"), into=teacher.id_of("Wiremu"))
         assert teacher.stories() == [("Wiremu", "A dragon"), ("Wiremu", "A llama")]
         double.press("Yes, I am Wiremu")
-        assert double.page.sitting.seen()[0].hand == hand
+        assert double.page.controller.seen()[0].hand == hand
         double.do("goto", "things")
         assert "A llama" in double.text and "A dragon" in double.text
         assert len(list(data_folder.glob("things/pupil-*"))) == 1
@@ -424,4 +424,4 @@ class TestHandingIn:
         ]
         second = Tab(tmp_path, address=f"puzzle={kind}&seed=8")
         second.do("somebody_else", name="Bo")
-        assert self.tries(second) == [] and not second.page.sitting.finished
+        assert self.tries(second) == [] and not second.page.controller.finished

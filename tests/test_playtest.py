@@ -16,7 +16,7 @@ import cardkit
 from cardkit.analysis import estimates
 from cardkit.analysis.estimates import Ratio
 from cardkit.analysis.running import Watcher
-from cardkit.core.box import BOXES
+from cardkit.core.catalog import GAMES
 
 
 def quick(game="eins", games=200, **settings):
@@ -25,7 +25,7 @@ def quick(game="eins", games=200, **settings):
     )
 
 
-@pytest.mark.parametrize("name", BOXES)
+@pytest.mark.parametrize("name", GAMES)
 @pytest.mark.parametrize("bots", ["random", "greedy"])
 def test_a_row_is_the_game_that_it_replays(name, bots):
     report = quick(name, 6, players=3, bots=bots)
@@ -74,7 +74,7 @@ def test_lead_changes_and_comebacks():
 def test_each_variants_bite_is_counted_only_under_it():
     bites = dict(
         zip(
-            BOXES["absolute"].variants,
+            GAMES["absolute"].variants,
             ["held_back", "carried", "squeezed", "penalties", "carried"],
             strict=True,
         )

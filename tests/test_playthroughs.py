@@ -13,6 +13,7 @@ import pytest
 from helpers import EXAMPLES
 
 import cardkit
+from cardkit.core.catalog import rules_in_words
 
 FOLDER = Path(__file__).with_name("playthroughs")
 LONGEST = 70
@@ -58,7 +59,7 @@ def seen(game, seat):
 def playthrough(label):
     name, players, options = GAMES[label]
     game, rng = cardkit.new_game(name, players, seed=3, **options), Random(3)
-    lines = [f"{rule.text} ({rule[2]})" for rule in game.engine.in_force()]
+    lines = [f"{rule.text} ({rule.source})" for rule in rules_in_words(game.engine)]
     before, met = {}, ["nonsense"]
 
     def pick(things):

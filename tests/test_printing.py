@@ -13,7 +13,10 @@ from PIL import Image
 from taps import do, downloaded, text
 
 import cardkit
-from cardkit.core.box import BOXES
+from cardkit.core.catalog import GAMES, rules_in_words
+from cardkit.core.declarations import options_of
+from cardkit.core.machinery import usual_engine
+from cardkit.looks import signs_and_suits
 
 MM = 72 / 25.4
 SUITS = ["spades", "hearts", "diamonds", "clubs"]
@@ -41,8 +44,8 @@ def cards_on(pages):
     for page in pages:
         for edge in page.rects:
             if (round(edge["width"] / MM, 2), round(edge["height"] / MM, 2)) == (63, 88):
-                box = edge["x0"], edge["top"], edge["x1"], edge["bottom"]
-                yield edge, page.within_bbox(box).chars
+                spec = edge["x0"], edge["top"], edge["x1"], edge["bottom"]
+                yield edge, page.within_bbox(spec).chars
 
 
 def texts_on(pages):
@@ -100,28 +103,30 @@ def test_a_letter_that_the_font_lacks_is_reported(printed):
         printed("awesome", deck=[*deck[:15], *(f"idea: שלום {n}" for n in range(41))])
 
 
-@pytest.mark.parametrize("name", BOXES)
+@pytest.mark.parametrize("name", GAMES)
 def test_every_option_changes_the_summary(name):
-    box = BOXES[name]
-    usual = box.rules().in_force()
+    spec = GAMES[name]
+    usual = rules_in_words(usual_engine(spec.engine))
 
     def texts(rules):
         return [rule.text for rule in rules]
 
-    for option in box.rules.options():
+    for option in options_of(spec.engine):
         others = [choice for choice in option.choices if choice != option.default]
         if isinstance(option.default, int):
             others = [not option.default if option.low is None else option.default + 1]
         for value in others:
-            assert texts(box.rules(**{option.name: value}).in_force()) != texts(usual), option.name
+            assert texts(
+                rules_in_words(usual_engine(spec.engine, **{option.name: value}))
+            ) != texts(usual), option.name
 
 
 @pytest.mark.filterwarnings("ignore:Round")
 def test_the_summary_is_one_page_of_the_rules_in_force(printed):
-    variants = [variant.__name__ for variant in BOXES["absolute"].variants]
+    variants = [variant.__name__ for variant in GAMES["absolute"].variants]
     options = {"rounds": 10, "going_out_bonus": 7, "min_set": 4}
     (page,) = printed(
-        "absolute", only="rules", variants=list(BOXES["absolute"].variants), **options
+        "absolute", only="rules", variants=list(GAMES["absolute"].variants), **options
     )
     said = words_of(page)
     for phrase in ("5 in round 1, 6 in round 2", "Add 7 for going out", "Tony Diaz", "unofficial"):
@@ -136,7 +141,7 @@ def test_worksheets_come_with_their_answers(printed):
         puzzle = cardkit.puzzle("sets", level, 41)
         assert f"{name} 41. The best is {puzzle.best} points" in words_of(answers)
         for card in puzzle.game.view(0).hand:
-            assert BOXES["absolute"].spell(str(card))[:-1] in words_of(sheet)
+            assert signs_and_suits(str(card))[:-1] in words_of(sheet)
     assert "The best is" not in words_of(sheet)
     assert len(printed("cqns", only="puzzles")) == 3
 

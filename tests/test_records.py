@@ -8,8 +8,10 @@ from hypothesis import given, reject
 from hypothesis import strategies as st
 
 import cardkit
-from cardkit.core.box import BOXES
-from cardkit.core.saving import from_bytes, to_bytes
+from cardkit.core.catalog import GAMES
+from cardkit.core.replaying import from_bytes
+from cardkit.core.rules import Rules
+from cardkit.core.saving import to_bytes
 
 SAMPLES = sorted(Path(__file__).with_name("samples").glob("*.json"))
 
@@ -29,11 +31,11 @@ def test_saved_samples_open_whole(path):
 
 
 def test_every_game_has_a_sample():
-    assert {cardkit.load(path).name for path in SAMPLES} == set(BOXES)
+    assert {cardkit.load(path).name for path in SAMPLES} == set(GAMES)
 
 
 def test_every_option_is_spelled_out(game):
-    assert set(record(game)["options"]) == {*cardkit.EinsRules.model_fields, "variants"}
+    assert set(record(game)["options"]) == {*dict(Rules(cardkit.EinsRules)), "variants"}
 
 
 def test_a_record_replays_by_its_shuffles_and_not_its_seed():

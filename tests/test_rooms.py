@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 
 import cardkit
 from cardkit import CardkitError, IllegalMove
-from cardkit.core.box import BOXES
-from cardkit.core.saving import from_bytes, to_bytes
+from cardkit.core.catalog import GAMES
+from cardkit.core.replaying import from_bytes
+from cardkit.core.saving import to_bytes
 from cardkit.rooms import joining, limits
 from cardkit.rooms.host import Host
 from cardkit.rooms.room import RoomGone
@@ -39,7 +40,7 @@ def later(monkeypatch):
     return move
 
 
-@pytest.mark.parametrize("name", BOXES)
+@pytest.mark.parametrize("name", GAMES)
 def test_two_people_and_a_bot_finish_a_game_and_play_again(name):
     ana, bo = rooms = gather(cardkit.new_game(name, 3, seed=4))
     play_until(rooms)

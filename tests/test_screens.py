@@ -11,8 +11,9 @@ from helpers import wander
 from taps import do, lit, page, text
 
 import cardkit
-from cardkit.core.box import BOXES
+from cardkit.core.catalog import GAMES
 from cardkit.core.saving import to_bytes
+from cardkit.ui.guides import GUIDES
 
 EINS = {"hands": [["+7S", "+3H", "-0H"], ["-2S", "+9C"]], "top": "+7D", "stock": ["+1C", "+2C"]}
 # No number is beside both a 3 and a 4, so 1,1 is locked.
@@ -68,7 +69,7 @@ class TestHands:
 
 @pytest.mark.parametrize(("size", "same"), [("3", False), ("7", True)])
 def test_after_a_guide_a_rule_that_changes_the_deal_is_dealt(size, same):
-    guided = cardkit.new_game("eins", **BOXES["eins"].guide.deal)
+    guided = cardkit.new_game("eins", **GUIDES["eins"].deal)
     do(table := cardkit.table(guided), "rules", "same", hand_size=size)
     assert (table.game.view(0).hand == guided.view(0).hand) == same
     assert same or table.game.view().hand_sizes == (3,) * guided.players
@@ -133,7 +134,7 @@ class TestProjector:
         do(again, "play_marked", "B")
         assert again.game.log == ["Player 1 placed 5 at 0,2."] and "ck-ballot" not in again._html
 
-    @pytest.mark.parametrize("name", BOXES)
+    @pytest.mark.parametrize("name", GAMES)
     def test_suggestions_are_legal_and_differ(self, name):
         do(table := cardkit.table(cardkit.new_game(name, seed=4)), "project", "on")
         do(table, "suggest")

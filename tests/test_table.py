@@ -9,7 +9,8 @@ from helpers import record, wander
 from taps import do, downloaded, lit, text
 
 import cardkit
-from cardkit.core.box import BOXES
+from cardkit.core.catalog import GAMES
+from cardkit.core.declarations import options_of
 from cardkit.core.saving import to_bytes
 
 EINS = {"hands": [["+7S", "+3H", "-0H"], ["-2S", "+9C"]], "top": "+7D", "stock": ["+1C", "+2C"]}
@@ -80,7 +81,7 @@ def test_bots_wait_while_you_look_back_and_autoplay_stops_at_the_end():
     for _ in range(3):
         assert "data-wait" in table._html
         do(table, "tick")
-    assert len(table.game.history) == 4 and not table._router.page.sitting.autoplay
+    assert len(table.game.history) == 4 and not table._router.page.controller.autoplay
     assert table.game.branches == []
 
 
@@ -115,12 +116,12 @@ def test_changing_a_rule_replays_the_same_deal():
     assert table.game.log == old.log
 
 
-@pytest.mark.parametrize("name", BOXES)
+@pytest.mark.parametrize("name", GAMES)
 def test_the_rules_panel_shows_every_option(name):
     table = cardkit.table(cardkit.new_game(name))
     do(table, "panel", "rules")
-    for option in BOXES[name].rules.options():
-        assert f"{option.label} {option.standing} {option.help}" in text(table)
+    for option in options_of(GAMES[name].engine):
+        assert f"{option.label} {option.source} {option.help}" in text(table)
 
 
 @pytest.mark.parametrize(
@@ -193,7 +194,7 @@ def test_an_upload_may_be_another_game():
     assert table.game.log == other.log
 
 
-@pytest.mark.parametrize("name", BOXES)
+@pytest.mark.parametrize("name", GAMES)
 @pytest.mark.parametrize("panel", ["", "players", "help", "file"])
 def test_users_text_stays_text(name, panel):
     names = ['"><img src=x>', "{{ 7*7 }}<b id=x>", "$x$"]

@@ -17,7 +17,7 @@ from taps import do, downloaded, page, text
 import cardkit
 from cardkit import things
 from cardkit.core.saving import to_bytes
-from cardkit.games.awesome import reading
+from cardkit.decks import reading
 from cardkit.things import Thing, Things
 from cardkit.ui.actions import BadAction
 from cardkit.ui.pages.lobby import LobbyPage

@@ -17,6 +17,7 @@ from taps import do, downloaded, text
 import cardkit
 from cardkit.analysis import estimates
 from cardkit.analysis.estimates import Ratio
+from cardkit.core.piles import census
 
 RUN = {"seed": 1, "workers": 1}
 USUAL, BLOCKING = (1, 2, 2, 3, 3, 4, 4, 5), (1, 1, 1, 3, 3, 5, 5, 5)
@@ -194,7 +195,7 @@ class TestStarts:
                 report.games.turns[row],
             )
             again.go_to(6)
-            assert again.engine.census() == game.engine.census()
+            assert census(again.engine) == census(game.engine)
         with pytest.raises(cardkit.CardkitError, match=r"Rule set 'b'.*cannot reach that moment"):
             cardkit.compare(game, {"a": {}, "b": {"suits": 3}})
         with pytest.raises(cardkit.CardkitError, match="is over"):
@@ -374,7 +375,7 @@ class TestBots:
             "stock": ["+4S", "+5C"],
         }
         game = played(cardkit.new_game("eins", position=position), "play +7H", "draw")
-        assert any(isinstance(e, cardkit.LookedFor) and not e.found for e in game.engine.events)
+        assert any(isinstance(e, cardkit.LookedFor) and not e.found for e in game.tree.now.events)
 
     def test_search_finds_a_line_that_its_rule_of_thumb_never_plays(self, own_games):
         @cardkit.add_game

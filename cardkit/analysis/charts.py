@@ -14,18 +14,20 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from cardkit.analysis.comparisons import Comparison, Sweep, Tournament
 from cardkit.analysis.estimates import Estimate, wilson
 from cardkit.analysis.reports import Report, Results
-from cardkit.bots.loop import play_on
+from cardkit.bots.loop import play_on, seated
 from cardkit.bots.search import LONGEST_PLAYOUT, cannot_search
-from cardkit.core.board import SEAT_COLOURS
-from cardkit.core.box import Box
+from cardkit.bots.simple import greedy_for
 from cardkit.core.engine import Engine
 from cardkit.core.errors import CardkitError, whole_number
 from cardkit.core.game import Game, checked_game
 from cardkit.core.memory import imagine
+from cardkit.core.piles import hand_of
 from cardkit.core.referee import Stuck
 from cardkit.core.stopping import Stopped
+from cardkit.core.views import view_of
 from cardkit.core.words import counted
 from cardkit.drawing import Drawing
+from cardkit.looks import SEAT_COLOURS
 
 MARKERS = "o^sDPv"
 MOST_SETS = 6
@@ -129,7 +131,7 @@ def of_results(results: Results) -> dict[str, Drawing]:
             if playable
         }
         target = None if isinstance(results.target, str) else results.target
-        title = f"{metric.label}{' (%)' * metric.share}, best first"
+        title = f"{metric.label} (%), best first" if metric.share else f"{metric.label}, best first"
         return ({title: _ladder(title, rows, target, metric.share)} if rows else {}) | charts
     if isinstance(results, Comparison):
         (_, base), *others = shown.items()
@@ -157,7 +159,7 @@ def chances(game: Game, playouts: int) -> tuple[dict[int, list[Estimate]], int]:
     wins = np.zeros((len(states), game.players))
     try:
         while done < playouts:
-            wins += [_shares(game.box, state, rng) for state in states.values()]
+            wins += [_shares(state, rng) for state in states.values()]
             done += 1
     except Stopped:
         if not done:
@@ -168,23 +170,28 @@ def chances(game: Game, playouts: int) -> tuple[dict[int, list[Estimate]], int]:
     }, done
 
 
-def _shares(box: Box, state: Engine, rng: Random) -> list[float]:
+def _shares(state: Engine, rng: Random) -> list[float]:
     """Each seat's share of the win, in one game that greedy bots play on from here."""
     seats = range(state.players)
     if not state.outcome:
-        hands = {seat: state.hand_of(seat) for seat in seats}
-        state = imagine(state.view(state.to_move()[0]), rng, hands)
+        hands = {seat: hand_of(state, seat) for seat in seats}
+        state = imagine(view_of(state, state.to_move()[0]), rng, hands)
         with suppress(Stuck):
-            play_on(state, [box.greedy] * state.players, rng, 10 * LONGEST_PLAYOUT)
+            play_on(
+                state,
+                seated([greedy_for(state.rules)] * state.players, state.rules),
+                rng,
+                10 * LONGEST_PLAYOUT,
+            )
     return [(seat in state.winners) / max(1, len(state.winners)) for seat in seats]
 
 
 def draw_chances(game: Game, playouts: int | None = None) -> Figure:
     """Each player's winning chances through a game, with 95% bands, if greedy bots took over."""
-    box = checked_game(game).box
-    if not box.search_iterations:
-        raise cannot_search(box)
-    playouts = min(PLAYOUTS, box.search_iterations // 2) if playouts is None else playouts
+    spec = checked_game(game).spec
+    if not spec.search_iterations:
+        raise cannot_search(spec)
+    playouts = min(PLAYOUTS, spec.search_iterations // 2) if playouts is None else playouts
     found, playouts = chances(game, whole_number(playouts, "playouts", 1, 100_000))
     figure, axes = _axes("Winning chances, if bots took over")
     drawn = []

@@ -10,14 +10,15 @@ from cardkit.analysis.running import deals
 from cardkit.analysis.simulate import Made, Trial, noting, play
 from cardkit.analysis.trials import Bots, make_trial
 from cardkit.bots import find_bot
-from cardkit.core.box import find_box
-from cardkit.core.doubts import faults
+from cardkit.core.catalog import find_game
 from cardkit.core.errors import CardkitError, whole_number
 from cardkit.core.game import Game
 from cardkit.core.memory import imagine
+from cardkit.core.piles import census
 from cardkit.core.referee import legal_moves
-from cardkit.core.saving import from_bytes, to_bytes
-from cardkit.core.slips import described
+from cardkit.core.replaying import from_bytes
+from cardkit.core.saving import to_bytes
+from cardkit.core.tracing import described
 from cardkit.core.words import listed
 
 MOVES_SHOWN = 30
@@ -53,11 +54,11 @@ def check(
 
     Raises CheckFailed at the first broken promise. `settings` are as for `playtest`.
     """
-    box, games = find_box(game), whole_number(games, "games", 1, 100_000)
+    spec, games = find_game(game), whole_number(games, "games", 1, 100_000)
     if players is None and isinstance(bots, list | tuple):
         players = len(bots)
     trials, refusals = [], []
-    for count in box.players if players is None else [players]:
+    for count in spec.players if players is None else [players]:
         try:
             trials.append(make_trial(game, count, bots=bots, **settings))
         except CardkitError as error:
@@ -65,16 +66,16 @@ def check(
     if not trials:
         raise refusals[0]
     for trial in trials:
-        at_random = replace(trial, bots=(find_bot("random", box),) * trial.players)
+        at_random = replace(trial, bots=(find_bot("random", spec),) * trial.players)
         seats: set[int] = set()
         for deal in deals(seed, games):
             seats |= _check_game(trial, deal) | _check_game(at_random, deal)
-        if len(seats) == 1 < trial.players and not trial.rules.warnings():
+        if len(seats) == 1 < trial.players and not trial.line[0].warnings():
             problem = "No turn ever ended, so only one seat played. Is end_turn() called?"
             raise CheckFailed(problem, trial.players, deal, [])
     counts = ", ".join(str(trial.players) for trial in trials)
     whom = "1 player" if counts == "1" else f"{counts} players"
-    return f"All checks passed in {2 * games * len(trials)} games of {box.title} ({whom})."
+    return f"All checks passed in {2 * games * len(trials)} games of {spec.title} ({whom})."
 
 
 def _check_game(trial: Trial, seed: int) -> set[int]:
@@ -82,8 +83,7 @@ def _check_game(trial: Trial, seed: int) -> set[int]:
     made: Made = []
     again: Made = []
     try:
-        for fault in faults(trial.game_of(seed, []).engine):
-            raise CardkitError(fault)
+        trial.game_of(seed, [])
         state, _ = play(trial, seed, noting(made))
         _expect(state.outcome, f"The game had not ended after {trial.move_limit} moves.")
         play(trial, seed, noting(again))
@@ -98,10 +98,10 @@ def _check_game(trial: Trial, seed: int) -> set[int]:
         made.clear()
         for seat, move in again:
             _check_moment(game, Random(len(made)))
-            before = Counter(game.engine.census())
+            before = Counter(census(game.engine))
             made.append((seat, move))
             game.play(move, seat)
-            after = Counter(game.engine.census())
+            after = Counter(census(game.engine))
             odd = listed((after - before) + (before - after))
             _expect(after == before, f"A card was lost or doubled: {odd}.")
             seen = _everything(game)
@@ -114,8 +114,9 @@ def _check_game(trial: Trial, seed: int) -> set[int]:
     except Exception as error:
         problem = described(error)
         moves = [(seat, str(move)) for seat, move in made]
-        raise CheckFailed(problem, trial.players, seed, moves) from error
-    return {*state.seats} if state.turns else {seat for seat, _ in made}
+    else:
+        return {*state.seats} if state.turns else {seat for seat, _ in made}
+    raise CheckFailed(problem, trial.players, seed, moves)
 
 
 def _check_moment(game: Game, rng: Random) -> None:
@@ -126,7 +127,7 @@ def _check_moment(game: Game, rng: Random) -> None:
         why = game.why_not(move)
         _expect(not why, f"The move '{move}' is listed as legal, but refused: {why}")
         _expect(deepcopy(move) == move, f"'{move}' changes when it is copied.")
-    if game.box.search_iterations:
+    if game.spec.search_iterations:
         view = game.view(game.current_player)
         other = imagine(view, rng)
         _expect(

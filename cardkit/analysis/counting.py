@@ -29,7 +29,7 @@ class MoveCounter:
     def names(self, moves: Iterable[Any]) -> set[str]:
         found: set[str] = set()
         for move in moves:
-            key = getattr(move, "verb", move), getattr(move, "cards", ()) if self.by_card else ()
+            key = move.verb, move.cards if self.by_card else ()
             if key not in self._known:
                 self._known[key] = self._named(*key)
             found.update(self._known[key])
@@ -48,7 +48,8 @@ class MoveCounter:
         for name in self.names(legal_moves(engine, seat)) | chosen:
             count = self.counts.setdefault((seat, name), [0, 0])
             count[0] += 1
-            count[1] += name in chosen
+            if name in chosen:
+                count[1] += 1
 
 
 def count_moves(trial: Trial, seeds: range, by_card: bool) -> list[Counted]:

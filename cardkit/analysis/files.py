@@ -12,7 +12,7 @@ from cardkit.analysis.people import Played, Review
 from cardkit.analysis.playtests import MAX_RULE_SETS
 from cardkit.analysis.reports import Report, Results
 from cardkit.analysis.setups import Setup
-from cardkit.core import saving
+from cardkit.core import replaying, saving
 from cardkit.core.errors import CardkitError, validated
 from cardkit.core.record import FilePath, Part, read_file, read_json
 from cardkit.core.rules import variant_name
@@ -118,7 +118,7 @@ def _results(saved: SavedResults) -> Results:
     if saved.kind == "tournament":
         return Tournament(reports, saved.seatings)
     if saved.kind == "review":
-        games = [saving.from_bytes(record.encode()) for record in saved.records]
+        games = [replaying.from_bytes(record.encode()) for record in saved.records]
         return Review(Played(first.trial, games), first)
     if saved.kind == "sweep":
         settings = {

@@ -4,7 +4,7 @@ from math import isfinite
 from typing import TYPE_CHECKING
 
 from cardkit.analysis.estimates import Estimate
-from cardkit.core.metric import Metric
+from cardkit.analysis.metrics import Metric
 from cardkit.core.words import counted, listed
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ def number(value: float, metric: Metric, change: bool = False) -> str:
     """A change in a share, or a gap between shares, is in percentage points and has no % sign."""
     if not isfinite(value):
         return "unknown"
-    sign, unit = "+" * change, "" if change or metric.name == "seat_gap" else "%"
+    sign, unit = "+" if change else "", "" if change or metric.name == "seat_gap" else "%"
     if metric.share:
         return f"{100 * value:{sign}.{2 if 0 < abs(value) < 0.001 else 1}f}{unit}"
     return f"{value:{sign},.{1 if abs(value) >= 10 else 2}f}"
@@ -28,7 +28,8 @@ def span(found: Estimate, metric: Metric, change: bool = False) -> str:
     value, low, high = (number(part, metric, change) for part in found)
     if not isfinite(found.estimate):
         return value
-    value += " points" * (metric.share and (change or metric.name == "seat_gap"))
+    if metric.share and (change or metric.name == "seat_gap"):
+        value = f"{value} points"
     if not (isfinite(found.low) and isfinite(found.high)):
         return f"{value} (too few games for an interval)"
     if found.low == found.high:
@@ -46,7 +47,7 @@ def who(report: "Report", games: str, more: str = "", bots: str = "") -> str:
     if not bots and all(bot == first for bot in setup.bots):
         bots = counted(setup.players, f"{first.name} bot") + first.budget
     count = len(report.games)
-    played = f"{count:,} {games}{'s' * (count > 1)}{more}, seed {report.seed}"
+    played = f"{count:,} {games if count == 1 else games + 's'}{more}, seed {report.seed}"
     starts = {
         "position": "Every game starts from one position.",
         "moment": f"Every game goes on from move {setup.moves_before} of one saved game, with the "
@@ -63,7 +64,7 @@ def who(report: "Report", games: str, more: str = "", bots: str = "") -> str:
 
 def stopped(report: "Report") -> list[str]:
     short = f"The run was stopped early, at {len(report.games):,} of {report.asked:,} deals."
-    return [f"{short} {report.failure}".strip()] * (len(report.games) < report.asked)
+    return [f"{short} {report.failure}".strip()] if len(report.games) < report.asked else []
 
 
 def changes(report: "Report") -> str:
@@ -111,8 +112,11 @@ def _seats(report: "Report") -> str:
     worst, best = (
         f"seat {s + 1} wins {said(report, f'win_share_{s}')}" for s in (seats[0], seats[-1])
     )
-    lead = "The seats are not fair" if same_bots(report) else "The seats, with their bots, differ"
-    return f"{lead}{' from here' * (report.setup.start != 'deal')}: {best}, and {worst}."
+    if not alike:
+        return f"The seats, with their bots, differ: {best}, and {worst}."
+    if report.setup.start != "deal":
+        return f"The seats are not fair from here: {best}, and {worst}."
+    return f"The seats are not fair: {best}, and {worst}."
 
 
 def _skill(report: "Report") -> list[str]:

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from cardkit.analysis.estimates import Ratio
+from cardkit.analysis.metrics import Metric, metrics_for
 from cardkit.analysis.simulate import OUTCOMES, Trial
 from cardkit.bots.loop import LISTED_EVERY
 from cardkit.core.bot import bot_name
-from cardkit.core.metric import Metric
 
 # fmt: off
 SEAT_GAP = Metric("seat_gap", "Gap between the seats",
@@ -56,7 +56,7 @@ def metrics_of(trial: Trial) -> list[Metric]:
         for seat in range(trial.players)
     ]
     columns = trial.columns()
-    found += [*USUAL, *(m for m in trial.box.metrics if (m.of or m.name) in columns)]
+    found += [*USUAL, *(m for m in metrics_for(trial.spec).metrics if (m.of or m.name) in columns)]
     for name, function in trial.metrics.items():
         definition = " ".join((inspect.getdoc(function) or "Your own metric.").split())
         scale = getattr(function, "scale", None)

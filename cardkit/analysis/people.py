@@ -14,6 +14,7 @@ from cardkit.analysis import findings
 from cardkit.analysis.counting import by_people, count_played
 from cardkit.analysis.estimates import Estimate, estimate
 from cardkit.analysis.measures import ratio_of
+from cardkit.analysis.metrics import Metric, metrics_for
 from cardkit.analysis.moves import by_card, table_of
 from cardkit.analysis.playtests import playtest
 from cardkit.analysis.reports import Report, Results
@@ -23,11 +24,10 @@ from cardkit.analysis.trials import Bots
 from cardkit.bots.loop import Trace
 from cardkit.core.errors import CardkitError, whole_number
 from cardkit.core.game import Game, checked_game
-from cardkit.core.metric import Metric
 from cardkit.core.record import FilePath
 from cardkit.core.referee import legal_moves
+from cardkit.core.replaying import load
 from cardkit.core.rules import changes_of
-from cardkit.core.saving import load
 from cardkit.core.words import counted
 
 
@@ -126,12 +126,12 @@ def review(
 
 
 def _kind(game: Game) -> str:
-    return f"{game.box.title} for {game.players} ({changes_of(game.rules) or 'usual rules'})"
+    return f"{game.spec.title} for {game.players} ({changes_of(game.rules) or 'usual rules'})"
 
 
 def _row(game: Game, given: int) -> list[float]:
     line = game.tree.line
-    trace, events = Trace(len(line) - 1), [event for step in line for event in step.engine.events]
+    trace, events = Trace(len(line) - 1), [event for step in line for event in step.events]
     trace.counts += [len(legal_moves(was.engine, now.seat)) for was, now in by_people(game, given)]
     next_look = line[given].engine.turns + game.players
     for step in line[given + 1 :]:
@@ -139,7 +139,11 @@ def _row(game: Game, given: int) -> list[float]:
             next_look += game.players
             trace.looks.append(step.engine.standings())
     own = (nan if value is None else value for value in (minutes(game), stars(game)))
-    return [*row_of(game.engine, trace), *game.box.tally(game.engine, events).values(), *own]
+    return [
+        *row_of(game.engine, trace),
+        *metrics_for(game.spec).tally(game.engine, events).values(),
+        *own,
+    ]
 
 
 def _notes(game: Game) -> list[tuple[int | None, str]]:
@@ -184,10 +188,11 @@ def _lengths(people: Report, bots: Report) -> str:
     if not isfinite(theirs.estimate):
         return f"The bots' games took {_said(ours, turns)} turns. Finish a game to compare yours."
     alike = isfinite(theirs.low) and theirs.low <= ours.high and ours.low <= theirs.high
-    return (
+    said = (
         f"People's finished games took {_said(theirs, turns)} turns, and the bots' took "
-        f"{_said(ours, turns)}.{' That is no clear difference.' * alike}"
+        f"{_said(ours, turns)}."
     )
+    return f"{said} That is no clear difference." if alike else said
 
 
 def _of_people(report: Played) -> list[str]:

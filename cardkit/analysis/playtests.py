@@ -14,9 +14,11 @@ from cardkit.analysis.simulate import Trial
 from cardkit.analysis.trials import check_metric, game_name, make_trial, trial_under
 from cardkit.bots import find_bot
 from cardkit.core.bot import Bot, bot_name
-from cardkit.core.box import Box, find_box
+from cardkit.core.catalog import GameSpec, find_game
+from cardkit.core.dealing import MAX_SEED
+from cardkit.core.declarations import options_of
 from cardkit.core.errors import CardkitError, whole_number
-from cardkit.core.game import MAX_SEED, Game
+from cardkit.core.game import Game
 from cardkit.core.rules import variant_name
 from cardkit.core.words import quoted, shown
 
@@ -61,6 +63,9 @@ def _reports(
     seed = whole_number(seed, "The seed", -MAX_SEED, MAX_SEED)
     with _watching(progress) as watcher:
         seeds, rows = run(trials, deals(seed, games, skip), workers, watcher)
+    for trial in trials:
+        if trial.is_own and seeds and not watcher.stop.is_set():
+            trial.replay(seeds[0])  # A playtest's games skip the checks that find some mistakes.
     return [
         Report(setup_of(one), seed, seeds, rows.pop(0), games, watcher.failure, one)
         for one in trials
@@ -122,7 +127,7 @@ def compare(
     }
     done = {name: one for name, one in rule_sets.items() if isinstance(one, Report)}
     for first in list(done.values())[:1]:
-        if first.setup.game != find_box(game_name(game)).name:
+        if first.setup.game != find_game(game_name(game)).name:
             raise CardkitError(f"That is a report of {first.setup.title}.")
         players, seed = players or first.setup.players, first.seed if seed is None else seed
         games = len(first.games) if games is None else games
@@ -193,7 +198,7 @@ def sweep(
     for values in product(*grid.values()):
         setting = dict(zip(grid, values, strict=True))
         name = ", ".join(f"{option} = {shown(value)}" for option, value in setting.items())
-        words[name] = _in_words(find_box(game_name(game)), setting, settings.get("variants"))
+        words[name] = _in_words(find_game(game_name(game)), setting, settings.get("variants"))
         try:
             trials[name] = make_trial(game, **{"players": players, **settings, **setting})
             chosen[name] = setting
@@ -214,16 +219,18 @@ def sweep(
     return Sweep(by_name, chosen, words, refused, metric, target, confirm)
 
 
-def _in_words(box: Box, setting: Mapping[str, Any], variants: Any) -> str:
+def _in_words(spec: GameSpec, setting: Mapping[str, Any], variants: Any) -> str:
     """A sweep's setting as the form would show it."""
     own: list[Any] = (
         [one for one in variants if isinstance(one, type)] if isinstance(variants, list) else []
     )
-    options = {one.name: one for kind in (box.rules, *box.variants, *own) for one in kind.options()}
+    options = {
+        one.name: one for kind in (spec.engine, *spec.variants, *own) for one in options_of(kind)
+    }
     said = []
     for name, value in setting.items():
         if name == "variants":
-            chosen = value if isinstance(value, list | tuple) else [value] * bool(value)
+            chosen = value if isinstance(value, list | tuple) else filter(None, [value])
             names = (variant_name(one) if isinstance(one, type) else one for one in chosen)
             said.append(", ".join(shown(one).title() for one in names) or "No variant")
         elif name in options:
@@ -257,7 +264,7 @@ def tournament(
             f'Give 2 to {MOST_BOTS} bots, each with a name of its own: {{"a": "greedy", "b": ...}}.'
         )
     trial = make_trial(game, players, **settings)
-    found = {name: find_bot(bot, trial.box) for name, bot in named.items()}
+    found = {name: find_bot(bot, trial.spec) for name, bot in named.items()}
     names, seats = [*named], trial.players
     tables = [*combinations(names, seats)] or [
         tuple(names[(first + seat) % len(names)] for seat in range(seats))

@@ -16,7 +16,8 @@ from cardkit.analysis.simulate import Trial
 from cardkit.core.errors import CardkitError, whole_number
 from cardkit.core.game import Game
 from cardkit.core.record import FilePath, write_file
-from cardkit.core.words import as_cell
+from cardkit.decks import as_cell
+from cardkit.looks import spelled
 
 LONGEST_STORY = 400  # moves
 
@@ -147,9 +148,10 @@ class Report(Results):
             with suppress(CardkitError):
                 game = self.replay(row)
                 self.check_same(row, len(game.history), game.winners)
-                more = len(game.history) - LONGEST_STORY
-                ending = [f"(And {more:,} more moves.)"] * (more > 0) + [game.ending()]
-                told[kind] = [*map(game.box.spell, filter(None, game.log[:LONGEST_STORY] + ending))]
+                lines = game.log[:LONGEST_STORY]
+                if (more := len(game.history) - LONGEST_STORY) > 0:
+                    lines.append(f"(And {more:,} more moves.)")
+                told[kind] = [spelled(game.spec, line) for line in [*lines, game.ending()] if line]
         return told
 
     def replay(self, row: int) -> Game:

@@ -6,15 +6,18 @@ from typing import Any, Literal
 from pydantic import Field
 
 from cardkit.analysis.measures import metrics_of
+from cardkit.analysis.metrics import Metric
 from cardkit.analysis.simulate import Opening, Trial
 from cardkit.bots import find_bot
 from cardkit.bots.search import SearchBot
 from cardkit.core import saving
 from cardkit.core.bot import Bot, bot_name, is_built_in
-from cardkit.core.metric import Metric
+from cardkit.core.catalog import rules_in_words
 from cardkit.core.record import Part
+from cardkit.core.replaying import from_bytes
 from cardkit.core.rules import changes_of
 from cardkit.core.words import counted, quoted
+from cardkit.looks import spelled
 
 
 class Player(Part):
@@ -56,7 +59,7 @@ class Setup(Part):
 
 
 def player(bot: Bot, trial: Trial) -> Player:
-    budget = bot.budget(trial.box, trial.players) if isinstance(bot, SearchBot) else None
+    budget = bot.budget(trial.spec, trial.players) if isinstance(bot, SearchBot) else None
     plain = (int, float, str, tuple, list, dict)
     given = [
         f"{k}={quoted(v)}" for k, v in getattr(bot, "__dict__", {}).items() if isinstance(v, plain)
@@ -72,15 +75,15 @@ def setup_of(trial: Trial) -> Setup:
     game, opening = trial.game_of(0, []), trial.opening
     better, weaker = [player(bot, trial) for bot in trial.skill or ()] or (None, None)
     return Setup(
-        game=trial.box.name,
-        title=trial.box.title,
+        game=trial.spec.name,
+        title=trial.spec.title,
         day=date.today(),
         bots=[player(bot, trial) for bot in trial.bots],
         skill=(better, weaker) if better and weaker else None,
         changes=changes_of(trial.rules),
-        rules=[trial.box.spell(rule.text) for rule in game.tree.line[0].engine.in_force()],
+        rules=[spelled(trial.spec, rule.text) for rule in rules_in_words(game.tree.line[0].engine)],
         warnings=game.warnings,
-        caveat=trial.box.caveat,
+        caveat=trial.spec.caveat,
         start="moment" if opening.moment else "position" if opening.position else "deal",
         moves_before=len(opening.moves),
         record=saving.to_bytes(game).decode(),
@@ -93,11 +96,11 @@ def setup_of(trial: Trial) -> Setup:
 
 def trial_of(setup: Setup) -> Trial:
     """The same games again, if their rules and bots are known here by name."""
-    game = saving.from_bytes(setup.record.encode())
+    game = from_bytes(setup.record.encode())
 
     def bot(one: Player) -> Any:
         searching = one.name == "search" and one.simulations
-        return SearchBot(one.simulations) if searching else find_bot(one.name, game.box)
+        return SearchBot(one.simulations) if searching else find_bot(one.name, game.spec)
 
     opening = Opening.of(game) if setup.start == "moment" else Opening(game.position)
-    return Trial(game.box, game.rules, opening, tuple(map(bot, setup.bots)), setup.move_limit)
+    return Trial(game.rules, opening, tuple(map(bot, setup.bots)), setup.move_limit)

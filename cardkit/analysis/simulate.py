@@ -6,21 +6,26 @@ Worker processes import this, so it needs nothing heavy.
 from array import array
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy, deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from math import nan
 from typing import Any, NamedTuple
 
-from cardkit.bots.loop import Hearing, Trace, luck, play_on
-from cardkit.core.bot import Bot, bot_name, is_built_in
-from cardkit.core.box import Box
+from cardkit.analysis.metrics import metrics_for
+from cardkit.authoring.audit import check_cards, check_state
+from cardkit.bots.loop import SeatedBot, Trace, luck, play_on, seated, tell
+from cardkit.core.bot import Bot, bot_name
+from cardkit.core.catalog import GameSpec, spec_of
 from cardkit.core.chance import Chance
-from cardkit.core.engine import Engine, new_engine
-from cardkit.core.errors import CardkitError, Slip
-from cardkit.core.game import Game, set_up
-from cardkit.core.referee import check_state, is_open, make_move
-from cardkit.core.rules import Rules
-from cardkit.core.slips import described
+from cardkit.core.dealing import set_up
+from cardkit.core.engine import Engine
+from cardkit.core.errors import CardkitError, RulesError
+from cardkit.core.game import Game
+from cardkit.core.machinery import events_of, going_on, new_engine
+from cardkit.core.positions import as_saved
+from cardkit.core.referee import make_move
+from cardkit.core.rules import Rules, own_classes
+from cardkit.core.tracing import described
 
 OUTCOMES = ("won", "tied", "blocked", "cut_off")
 COLUMNS = ("moves", "turns", "outcome", "winners", "listed", "choices", "forced", "margin",
@@ -51,7 +56,6 @@ class Opening(NamedTuple):
 class Trial:
     """Everything that decides a game but its seed."""
 
-    box: Box
     rules: Rules
     opening: Opening
     bots: tuple[Bot, ...]
@@ -60,16 +64,23 @@ class Trial:
     skill: tuple[Bot, Bot] | None = None  # the better bot, and the weaker
 
     @property
+    def spec(self) -> GameSpec:
+        return spec_of(self.rules.game)
+
+    @property
     def players(self) -> int:
         return len(self.bots)
 
     @cached_property
-    def all_ours(self) -> bool:
-        return all(map(is_built_in, self.bots))
+    def shared_bots(self) -> dict[int, SeatedBot] | None:
+        """The bots, if they keep nothing from one game to the next, and so need no copies."""
+        bots = seated(self.bots, self.rules)
+        return bots if all(bot.ours and not bot.listens for bot in bots.values()) else None
 
     @cached_property
-    def heard(self) -> bool:
-        return bool(Hearing(self.bots, self.rules))
+    def is_own(self) -> bool:
+        """Whether a user wrote some of the rules."""
+        return bool(own_classes(self.rules))
 
     @cached_property
     def line(self) -> list[Engine]:
@@ -77,20 +88,21 @@ class Trial:
         return [step.engine for step in self.game_of(0, []).tree.line]
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "line"}
+        return {one.name: getattr(self, one.name) for one in fields(self)}
 
     def columns(self) -> list[str]:
-        engine = self.line[-1]
-        return [*COLUMNS, *self.box.tally(engine, []), *self.metrics, *["skill"] * bool(self.skill)]
+        names = [*COLUMNS, *metrics_for(self.spec).tally(self.line[-1], []), *self.metrics]
+        return [*names, "skill"] if self.skill else names
 
     def replay(self, seed: int) -> Game:
+        """The game of this seed, with all of a `Game`'s checks."""
         made: Made = []
         play(self, seed, noting(made))
         return self.game_of(seed, made)
 
     def game_of(self, seed: int, made: Made) -> Game:
-        position, _, shuffles, before = self.opening
-        game = set_up(self.box, self.rules, self.players, seed, position, None, shuffles)
+        position, moment, shuffles, before = self.opening
+        game = set_up(self.rules, self.players, seed, position, None, shuffles if moment else None)
         for seat, text, script in before:
             game.advance(text, seat, script)
         for seat, move in made:
@@ -105,40 +117,42 @@ def noting(made: Made) -> Watch:
 
 def play(trial: Trial, seed: int, watch: Watch | None = None) -> tuple[Engine, Trace]:
     """A game's last state, with the events that it is measured by."""
-    bots = trial.bots if trial.all_ours else [_fresh(bot) for bot in trial.bots]
+    bots = trial.shared_bots or seated([_fresh(bot) for bot in trial.bots], trial.rules)
+    listening, wanted = any(bot.listens for bot in bots.values()), metrics_for(trial.spec).wanted
     position, moment, _, before = trial.opening
     if moment:
-        engine = trial.line[-1].copy()
-        engine.chance = Chance(seed)
-        engine.events = [event for state in trial.line for event in state.events]
+        engine = going_on(trial.line[-1], Chance(seed), listening, wanted)
+        events_of(engine).extend(event for state in trial.line for event in events_of(state))
     else:
-        engine = new_engine(trial.rules, len(bots), Chance(seed))
-    hearing, trace = Hearing(bots, trial.rules) if trial.heard else None, Trace(len(before))
-    engine.wanted, engine.listening = trial.box.measured, trial.heard
+        engine = new_engine(trial.rules, len(bots), Chance(seed), listening, wanted)
+    events, trace = events_of(engine), Trace(len(before), phase=seed)
 
     def step(seat: int, move: Any) -> Engine:
-        told = len(engine.events)
+        told = len(events)
         if watch:
             watch(engine, seat, move)
         make_move(engine, seat, move)
-        if hearing:
-            hearing.tell(engine.events[told:])
+        if trial.is_own:
+            check_state(engine)
+        tell(bots, events[told:])
         return engine
 
     try:
-        if not moment:
-            engine.arrange(dict(position)) if position else engine.set_up()
-        if hearing:
-            hearing.tell(engine.events, anew=True)
-        rng, each = luck(seed, len(before)), step if hearing or watch else None
-        play_on(engine, bots, rng, trial.move_limit, step=each, hearing=hearing, trace=trace)
-        if engine.variants or is_open(engine):
+        if position and not moment:
+            engine.arrange(as_saved(position))
+        elif not moment:
+            engine.set_up()
+        tell(bots, events, anew=True)
+        rng, each = luck(seed, len(before)), step if listening or watch else None
+        play_on(engine, bots, rng, trial.move_limit, step=each, trace=trace)
+        if trial.is_own:
             check_state(engine)
+            check_cards(engine, trial.line[0])
         return engine, trace
     except Exception as error:
-        who = f"the bot {bot_name(bots[trace.seat])} in seat {trace.seat}"
-        where = f"{trial.box.title}, seed {seed}, move {trace.moves + 1}, by {who}"
-        fault = Slip(f"{where}. {described(error)}", placed=True)
+        who = f"the bot {bot_name(trial.bots[trace.seat])} in seat {trace.seat}"
+        where = f"{trial.spec.title}, seed {seed}, move {trace.moves + 1}, by {who}"
+        fault = RulesError.told(f"{where}. {described(error)}")
     raise fault
 
 
@@ -164,10 +178,10 @@ def _drama(state: Engine, looks: Sequence[list[int]]) -> tuple[float, float, flo
     final = state.standings()
     for standings in (*looks, final):
         best = max(standings)
-        if standings[leader] != best or leader < 0:  # noqa: SIM102
-            if standings.count(best) == 1:
-                changes += leader >= 0
-                leader = standings.index(best)
+        if (leader < 0 or standings[leader] != best) and standings.count(best) == 1:
+            if leader >= 0:
+                changes += 1
+            leader = standings.index(best)
     if len(state.winners) != 1:
         return nan, changes, nan
     (winner,) = state.winners
@@ -179,7 +193,7 @@ def _drama(state: Engine, looks: Sequence[list[int]]) -> tuple[float, float, flo
 
 def play_many(trial: Trial, seeds: range) -> "array[float]":
     """A row of `trial.columns()` for each seed, end to end."""
-    rows, box = array("d"), trial.box
+    rows, tally = array("d"), metrics_for(trial.spec).tally
     skilled = [
         replace(trial, bots=tuple(trial.skill[other != seat] for other in range(trial.players)))
         for seat in range(trial.players)
@@ -188,7 +202,7 @@ def play_many(trial: Trial, seeds: range) -> "array[float]":
     for seed in seeds:
         made: Made = []
         engine, trace = play(trial, seed, noting(made) if trial.metrics else None)
-        row = [*row_of(engine, trace), *box.tally(engine, engine.events).values()]
+        row = [*row_of(engine, trace), *tally(engine, events_of(engine)).values()]
         if trial.metrics:
             game = trial.game_of(seed, made)
             row += [_measured(name, metric, game) for name, metric in trial.metrics.items()]
@@ -205,6 +219,6 @@ def _measured(name: str, metric: Callable[[Game], float | None], game: Game) -> 
         return nan if value is None else float(value)
     except Exception as error:
         raise CardkitError(
-            f"{game.box.title}, seed {game.seed}: the metric {name} raised an error. "
+            f"{game.spec.title}, seed {game.seed}: the metric {name} raised an error. "
             f"{described(error)}"
         ) from error

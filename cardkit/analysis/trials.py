@@ -4,16 +4,17 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
+from cardkit.analysis.metrics import Metric, metrics_for
 from cardkit.analysis.simulate import OUTCOMES, Opening, Trial
+from cardkit.authoring.rule_files import load_rules
 from cardkit.bots import find_bot, per_seat
 from cardkit.core.bot import Bot
-from cardkit.core.box import find_box
+from cardkit.core.catalog import find_game
+from cardkit.core.dealing import new_game
 from cardkit.core.errors import CardkitError, unknown, whole_number
-from cardkit.core.game import Game, new_game
-from cardkit.core.metric import Metric
+from cardkit.core.game import Game
 from cardkit.core.record import MAX_MOVES
-from cardkit.core.rule_files import load_rules
-from cardkit.core.saving import load
+from cardkit.core.replaying import load
 from cardkit.core.words import quoted
 
 MOVE_LIMIT = 5_000
@@ -31,8 +32,8 @@ def _opening(
     if not isinstance(saved, Game):
         sample = new_game(game_name(game), players, seed=0, **options)
         return sample, Opening(sample.position)
-    if find_box(game_name(game)).name != saved.name or players not in (None, saved.players):
-        raise CardkitError(f"That is a game of {saved.box.title} for {saved.players}.")
+    if find_game(game_name(game)).name != saved.name or players not in (None, saved.players):
+        raise CardkitError(f"That is a game of {saved.spec.title} for {saved.players}.")
     if saved.is_over:
         raise CardkitError("That game is over. Use game.go_to(move) to choose an earlier moment.")
     theirs = {**dict(saved.rules), "variants": saved.rules.variants}
@@ -57,7 +58,7 @@ def make_trial(
     if taken := options.keys() & {"names", "seed"}:
         raise CardkitError(f"A rule set cannot have {taken.pop()}: a playtest deals its own games.")
     sample, opening = _opening(game, players, options)
-    box = sample.box
+    spec = sample.spec
     if not isinstance(metrics, Mapping):
         listed = metrics if isinstance(metrics, Sequence) else [metrics]
         metrics = {getattr(f, "__name__", "metric"): f for f in listed}
@@ -67,19 +68,18 @@ def make_trial(
     if pair is not None and not (isinstance(pair, list | tuple) and len(pair) == 2):
         raise CardkitError("skill is True, or two bots: the better one and the weaker one.")
     trial = Trial(
-        box,
         sample.rules,
         opening,
-        tuple(find_bot(bot, box) for bot in per_seat(bots, sample.players)),
+        tuple(find_bot(bot, spec) for bot in per_seat(bots, sample.players)),
         whole_number(move_limit, "move_limit", 1, MAX_MOVES),
         dict(metrics),
-        (find_bot(pair[0], box), find_bot(pair[1], box)) if pair else None,
+        (find_bot(pair[0], spec), find_bot(pair[1], spec)) if pair else None,
     )
     try:
         columns = trial.columns()
     except CardkitError as error:
         raise CardkitError(f"These rules cannot reach that moment of the game. {error}") from None
-    ours = [*columns, *OUTCOMES, "seed", "seat_gap", *(m.name for m in box.metrics)]
+    ours = [*columns, *OUTCOMES, "seed", "seat_gap", *(m.name for m in metrics_for(spec).metrics)]
     for name, function in metrics.items():
         if not (isinstance(name, str) and callable(function)):
             raise CardkitError(f"A metric is a named function of a game, not {quoted(function)}.")
@@ -94,7 +94,7 @@ def trial_under(
     if hasattr(rules, "by_name"):
         raise CardkitError("It holds several reports. Give one of its `reports`.")
     own = dict(rules if isinstance(rules, Mapping) else load_rules(rules))
-    if find_box(own.pop("game", game_name(game))) is not find_box(game_name(game)):
+    if find_game(own.pop("game", game_name(game))) is not find_game(game_name(game)):
         raise CardkitError("It is for another game.")
     if "players" in own:
         raise CardkitError("Rule sets share their number of players. Use sweep for that.")

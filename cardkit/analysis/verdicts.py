@@ -18,7 +18,7 @@ from cardkit.analysis.findings import (
     who,
     why_unplayable,
 )
-from cardkit.core.metric import Metric
+from cardkit.analysis.metrics import Metric
 from cardkit.core.words import counted, listed
 
 if TYPE_CHECKING:
@@ -54,14 +54,16 @@ def of_comparison(comparison: "Comparison") -> list[str]:
             f"“{comparison.label(name)}”, of {report.setup.day}: {who(report, 'deal')}"
             for name, report in comparison.reports.items()
         ]
-    method = "A change's interval is 95% sure together with the others"
+    tests = counted(comparison.tests, "comparison")
+    method = f"A change's interval is 95% sure together with the others, over {tests}."
     if comparison.primary:
         method = (
-            "The measure that was named beforehand is 95% sure by itself, over all rule sets. "
-            "The rest are exploratory, and their intervals are 95% sure all together"
+            "The measure that was named beforehand is 95% sure by itself, over all rule sets. The "
+            f"rest are exploratory, and their intervals are 95% sure all together, over {tests}."
         )
-    unpaired = " The deals differ, so chance cancels out less." * (not comparison.paired)
-    return [*found, f"{method}, over {counted(comparison.tests, 'comparison')}.{unpaired}"]
+    if not comparison.paired:
+        method += " The deals differ, so chance cancels out less."
+    return [*found, method]
 
 
 def _unlike(comparison: "Comparison") -> list[str]:
@@ -72,7 +74,7 @@ def _unlike(comparison: "Comparison") -> list[str]:
         "move limits": {setup.move_limit for setup in setups},
     }
     odd = listed(way for way, kinds in ways.items() if len(kinds) > 1)
-    return [f"Their {odd} differ too, so a change may not be the rules' doing."] * bool(odd)
+    return [f"Their {odd} differ too, so a change may not be the rules' doing."] if odd else []
 
 
 def _warnings(results: "Comparison | Sweep") -> list[str]:
@@ -84,8 +86,9 @@ def _warnings(results: "Comparison | Sweep") -> list[str]:
             found.append(
                 f"{label} does not work, so it cannot be fair or best: {why_unplayable(report)}."
             )
-    more = [f"There are {len(found) - MOST_NAMED} more warnings like these."]
-    return found[:MOST_NAMED] + more * (len(found) > MOST_NAMED)
+    if len(found) > MOST_NAMED:
+        found[MOST_NAMED:] = [f"There are {len(found) - MOST_NAMED} more warnings like these."]
+    return found
 
 
 def _overall(comparison: "Comparison") -> str:
@@ -110,11 +113,12 @@ def _overall(comparison: "Comparison") -> str:
         )
     least = reports[ranked[0]].estimates[key]
     close = [n for n in ranked[1:] if reports[n].estimates[key].low <= least.high]
-    rivals = f" {listed(f'“{comparison.label(n)}”' for n in close)} may have one as small." * bool(
-        close
-    )
+    sentences = [f"The smallest gap between the seats is under {lowest}."]
+    if close:
+        rivals = listed(f"“{comparison.label(name)}”" for name in close)
+        sentences.append(f"{rivals} may have one as small.")
     verdicts = {f"“{comparison.label(name)}”": fairness(report) for name, report in reports.items()}
-    return f"The smallest gap between the seats is under {lowest}.{rivals} {_which_fair(verdicts)}"
+    return " ".join([*sentences, _which_fair(verdicts)])
 
 
 def _which_fair(verdicts: dict[str, str]) -> str:
@@ -138,7 +142,7 @@ class _Pair:
         self.playable = self.old.playable and self.new.playable
         self.short = [f"“{comparison.label(one)}”" for one in (base, name)]
         self.base, self.name = (
-            label + f" ({changes(report)})" * (label[1:-1] != changes(report))
+            label if label[1:-1] == changes(report) else f"{label} ({changes(report)})"
             for label, report in zip(self.short, (self.old, self.new), strict=True)
         )
 
@@ -197,10 +201,10 @@ class _Pair:
         old, new = (
             number(report.estimates[key].estimate, metric) for report in (self.old, self.new)
         )
-        marks = ["exploratory"] * (self.primary not in (None, key)) + ["not clear"] * (
-            not change.clear
-        )
-        label = metric.label + f" ({', '.join(marks)})" * bool(marks)
+        marks = [] if self.primary in (None, key) else ["exploratory"]
+        if not change.clear:
+            marks.append("not clear")
+        label = f"{metric.label} ({', '.join(marks)})" if marks else metric.label
         return f"{label}: from {old} to {new}, a change of {span(change, metric, change=True)}."
 
     def fairness(self) -> str:
@@ -250,8 +254,9 @@ def of_sweep(sweep: "Sweep") -> list[str]:
         )
         if rest and (second := sweep.reports[rest[0]]).playable:
             ours, theirs = again.estimates[metric.name], second.estimates[metric.name]
-            close = ", so it may be as good" * (theirs.low <= ours.high and ours.low <= theirs.high)
-            found.append(f"Next came “{sweep.label(rest[0])}”: {said(second, metric.name)}{close}.")
+            found.append(f"Next came “{sweep.label(rest[0])}”: {said(second, metric.name)}.")
+            if theirs.low <= ours.high and ours.low <= theirs.high:
+                found[-1] += " It may be as good."
     found[1:1] = [*stopped(report), *_warnings(sweep)]
     found += [f"Left out, “{sweep.label(name)}”: {why}" for name, why in sweep.refused.items()]
     played = dict.fromkeys(str(bot) for one in sweep.reports.values() for bot in one.setup.bots)
@@ -274,15 +279,12 @@ def of_tournament(tournament: "Tournament") -> list[str]:
         return estimates.difference(shares[upper], shares[lower], alpha)
 
     top, bottom = ranked[0], ranked[-1]
-    verdict = (
-        "The choice of bot matters"
-        if lead(top, bottom).clear
-        else "No bot is clearly better than another"
-    )
-    even = f", where an even share is {1 / players:.0%}" * (players > 1)
-    found = [
-        f"{verdict}: “{top}” wins {wins(top)} of its games, and “{bottom}” {wins(bottom)}{even}."
-    ]
+    ends = f"“{top}” wins {wins(top)} of its games, and “{bottom}” {wins(bottom)}."
+    found = [f"No bot is clearly better than another: {ends}"]
+    if lead(top, bottom).clear:
+        found = [f"The choice of bot matters: {ends}"]
+    if players > 1:
+        found[0] += f" An even share is {1 / players:.0%}."
     found += [*stopped(report), *report.setup.warnings]
     for upper, lower in pairwise(ranked):
         ahead = lead(upper, lower)

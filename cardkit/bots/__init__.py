@@ -4,27 +4,27 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
-from cardkit.bots.casual import CasualBot, GreedyBot
-from cardkit.bots.loop import Hearing, decide, luck, play_on
+from cardkit.bots.loop import luck, play_on, seated, tell
 from cardkit.bots.search import SearchBot, cannot_search
-from cardkit.bots.simple import RandomBot
+from cardkit.bots.simple import CasualBot, GreedyBot, GreedyForAny, RandomBot
 from cardkit.core.bot import BOTS, Bot
-from cardkit.core.box import Box
+from cardkit.core.catalog import GameSpec
 from cardkit.core.engine import Engine
 from cardkit.core.errors import CardkitError, unknown
 from cardkit.core.game import Game, checked_game
 from cardkit.core.record import MAX_MOVES
-from cardkit.core.slips import explained
 from cardkit.core.stopping import Stop, Stopped
+from cardkit.core.tracing import explained
 from cardkit.core.words import option_key, quoted
 
 THINKING_SECONDS = 0.8
 BUILT_IN = ("greedy", "casual", "random", "search")
 
 
-def bot_names(box: Box) -> list[str]:
-    loaded = [name for name, bot in BOTS.items() if box.name in (bot.for_games or [box.name])]
-    return [name for name in BUILT_IN if name != "search" or box.search_iterations] + loaded
+def bot_names(spec: GameSpec) -> list[str]:
+    """The bots that can play a game."""
+    loaded = [name for name, bot in BOTS.items() if spec.name in (bot.for_games or [spec.name])]
+    return [name for name in BUILT_IN if name != "search" or spec.search_iterations] + loaded
 
 
 class Hint(NamedTuple):
@@ -32,27 +32,28 @@ class Hint(NamedTuple):
     reason: str
 
 
-def find_bot(bot: object, box: Box, also: Sequence[str] = ()) -> Bot:
+def find_bot(bot: object, spec: GameSpec, also: Sequence[str] = ()) -> Bot:
+    """The bot that a user means. An error lists those, and the other choices that are `also`."""
     if isinstance(bot, Bot):
-        return box.greedy if type(bot) is GreedyBot else bot
+        return find_bot("greedy", spec) if type(bot) is GreedyBot else bot
     if isinstance(bot, type) and issubclass(bot, Bot):
         raise CardkitError(f"A bot is an instance, so write {bot.__name__}().")
     if not isinstance(bot, str):
         raise CardkitError(f"A bot is a name or an instance of cardkit.Bot, not {quoted(bot)}.")
     match name := option_key(bot):
         case "greedy":
-            return box.greedy
+            return spec.greedy or GreedyForAny()
         case "casual":
-            return box.casual or CasualBot()
+            return spec.casual or CasualBot()
         case "random":
-            return box.random or RandomBot()
-        case "search" if box.search_iterations:
+            return spec.random or RandomBot()
+        case "search" if spec.search_iterations:
             return SearchBot()
         case "search":
-            raise cannot_search(box)
-        case _ if name in bot_names(box):
+            raise cannot_search(spec)
+        case _ if name in bot_names(spec):
             return BOTS[name]()
-    raise unknown("bot", bot, [*also, *bot_names(box)])
+    raise unknown("bot", bot, [*also, *bot_names(spec)])
 
 
 def per_seat(players: object, seats: int) -> list[Any]:
@@ -68,7 +69,7 @@ class BotPlayers:
     """The bots at a game. They hear all that has happened in it, whoever made the moves."""
 
     def __init__(self, game: Game, bots: Sequence[Bot | None]) -> None:
-        self.game, self.bots, self.hearing = game, bots, Hearing(bots, game.rules)
+        self.game, self.bots = game, seated(bots, game.rules)
         self._start_over()
 
     def _start_over(self) -> None:
@@ -78,8 +79,8 @@ class BotPlayers:
         line = self.game.tree.line
         if self.at >= 0 and (self.at > self.game.tree.at or line[self.at].engine is not self.heard):
             self._start_over()
-        for at in range(self.at + 1, self.game.tree.at + 1) if self.hearing else ():
-            self.hearing.tell(line[at].engine.events, anew=not at)
+        for at in range(self.at + 1, self.game.tree.at + 1):
+            tell(self.bots, line[at].events, anew=not at)
         self.at, self.heard = self.game.tree.at, self.game.engine  # type: ignore[assignment]
 
     def _step(self, seat: int, move: Any) -> Engine:
@@ -91,23 +92,20 @@ class BotPlayers:
     def play(self, moves: int) -> None:
         """Make so many moves, which must all fall to bots. No watcher is told."""
         self._catch_up()
-        bots = [bot or RandomBot() for bot in self.bots]
-        play_on(self.game.engine, bots, self.rng, moves, step=self._step, hearing=self.hearing)
+        play_on(self.game.engine, self.bots, self.rng, moves, step=self._step)
 
     @explained
     def choose(self, seat: int) -> Any:
         """The move of the bot in this seat, which is not yet made."""
         self._catch_up()
-        bot, rng = self.bots[seat], luck(self.game.seed, self.game.tree.at)
-        assert bot
-        return decide(self.game.engine, seat, bot, self.hearing.view, rng, [])
+        return self.bots[seat].decide(self.game.engine, luck(self.game.seed, self.game.tree.at), [])
 
     @explained
     def advise(self, seat: int, moves: Sequence[Any]) -> Hint:
         """What the bot in this seat would play of these moves, and why."""
         self._catch_up()
-        bot, view = self.bots[seat], self.hearing.view(self.game.engine, seat)
-        assert bot
+        bot, view = self.bots[seat].bot, self.game.view(seat)
+        view.remembered = self.bots[seat].memory
         if isinstance(bot, SearchBot) and type(bot).choose is SearchBot.choose:
             return Hint(*bot.advise(view, moves, self.rng))
         move = bot.choose(view, moves, self.rng)
@@ -122,22 +120,24 @@ def thinking() -> Iterator[None]:
 
 
 def advice(game: Game, bot: Bot, seat: int, moves: Sequence[Any]) -> Hint:
+    """As `hint`, but only among these moves."""
     alone = [bot if other == seat else None for other in range(game.players)]
     return BotPlayers(game, alone).advise(seat, moves)
 
 
 def hint(game: Game, bot: str | Bot = "greedy", seat: int | None = None) -> Hint:
-    """What a bot would play in this seat, and why."""
-    seat, player = checked_game(game).checked_seat(seat), find_bot(bot, game.box)
+    """What a bot would play in this seat: a `move`, and a `reason` in a sentence."""
+    seat, player = checked_game(game).checked_seat(seat), find_bot(bot, game.spec)
+    if game.is_over:
+        raise CardkitError("The game is over, so there is no move to suggest.")
     if seat not in game.to_move:
-        why = "The game is over" if game.is_over else f"It is not {game.names[seat]}'s turn"
-        raise CardkitError(f"{why}, so there is no move to suggest.")
+        raise CardkitError(f"It is not {game.names[seat]}'s turn, so there is no move to suggest.")
     return advice(game, player, seat, game.legal_moves(seat))
 
 
 def play_out(game: Game, bots: str | Bot | Sequence[str | Bot] = "greedy") -> Game:
-    """Let bots play `game` to its end, and return it."""
-    players = [find_bot(bot, game.box) for bot in per_seat(bots, checked_game(game).players)]
+    """Let bots play `game` to its end, and return it. `bots` is one bot, or one for each seat."""
+    players = [find_bot(bot, game.spec) for bot in per_seat(bots, checked_game(game).players)]
     try:
         BotPlayers(game, players).play(MAX_MOVES + 1)
     finally:

@@ -2,24 +2,26 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from math import inf
 from random import Random
 from time import monotonic
 from typing import Any
 
-from cardkit.bots.simple import Greedy, RandomBot
-from cardkit.core.bot import Bot
+from cardkit.bots.simple import Greedy
+from cardkit.core.bot import Bot, is_built_in
 from cardkit.core.engine import Engine
 from cardkit.core.errors import CardkitError
 from cardkit.core.events import Began, Event
+from cardkit.core.machinery import has_usual_moves
 from cardkit.core.memory import Memory
-from cardkit.core.referee import checked_move, is_open, legal_moves, random_move
+from cardkit.core.referee import checked_move, moves_in_turn
 from cardkit.core.rules import Rules
 from cardkit.core.stopping import Stopped, current_stop
+from cardkit.core.views import glancer
 
 # Where a bot finds its own move, the legal ones are counted at one decision in so many.
 LISTED_EVERY = 61
 Step = Callable[[int, Any], Engine]
-Look = Callable[[Engine, int], Any]  # gives a seat's view
 
 
 def luck(seed: int, moves_played: int) -> Random:
@@ -27,33 +29,58 @@ def luck(seed: int, moves_played: int) -> Random:
     return Random(f"{seed}/bots/{moves_played}")
 
 
-class Hearing:
-    """Tells each bot that listens, and the memory of each that remembers, what its seat sees."""
+class SeatedBot:
+    """A bot in its seat. It is told only what that seat may know."""
 
-    def __init__(self, bots: Sequence[Bot | None], rules: Rules) -> None:
-        seated = [(seat, bot) for seat, bot in enumerate(bots) if bot]
-        self.bots = {s: bot for s, bot in seated if type(bot).on_event is not Bot.on_event}
-        self.memories = {
-            s: Memory(rules, len(bots)) for s, bot in seated if bot.needs_memory(rules)
-        }
+    def __init__(self, bot: Bot, seat: int, rules: Rules, players: int) -> None:
+        self.bot, self.seat, self.ours = bot, seat, is_built_in(bot)
+        self.memory = Memory(rules, players) if bot.needs_memory(rules) else None
+        self.listens = bool(self.memory) or type(bot).on_event is not Bot.on_event
+        # Ours may declare how little they need, which is what makes a playtest quick.
+        self.viewer = glancer(rules, players, getattr(bot, "reads", None) if self.ours else None)
+        self.choose: Callable[..., Any] = bot.choose
+        self.needs_moves = True
+        if isinstance(bot, Greedy) and has_usual_moves(rules):
+            self.choose, self.needs_moves = bot.pick, not bot.finds_own_moves
 
-    def __bool__(self) -> bool:
-        return bool(self.bots or self.memories)
+    def hear(self, events: Iterable[Event]) -> None:
+        for event in events:
+            if seen := event.seen_by(self.seat):
+                self.bot.on_event(seen)
+                if self.memory:
+                    self.memory.hear(seen)
 
-    def tell(self, events: Iterable[Event], anew: bool = False) -> None:
-        ears = [(seat, bot.on_event) for seat, bot in self.bots.items()]
-        for seat, hear in [*ears, *((s, memory.hear) for s, memory in self.memories.items())]:
-            if anew:
-                hear(Began(seat))
-            for event in events:
-                if seen := event.seen_by(seat):
-                    hear(seen)
+    def decide(self, engine: Engine, rng: Random, counts: list[int]) -> Any:
+        """Its move. If the legal ones were listed, their number is added to `counts`."""
+        moves = []
+        if self.needs_moves:
+            moves = moves_in_turn(engine, self.seat)
+            counts.append(len(moves))
+        if self.ours and len(moves) == 1:
+            return moves[0]
+        view = self.viewer.view(engine, self.seat)
+        if self.memory:
+            view.remembered = self.memory
+        if self.ours:
+            return self.choose(view, moves, rng)
+        move = self.choose(view, list(moves), rng)
+        if move is None:
+            raise CardkitError("Its choose() gave no move. Is a return missing?")
+        if isinstance(move, tuple) and move in moves:
+            return moves[moves.index(move)]
+        return checked_move(engine, self.seat, move, [f"Player {n + 1}" for n in engine.seats])
 
-    def view(self, engine: Engine, seat: int) -> Any:
-        view = engine.view(seat)
-        if seat in self.memories:
-            view.remembered = self.memories[seat]
-        return view
+
+def seated(bots: Sequence[Bot | None], rules: Rules) -> dict[int, SeatedBot]:
+    """Each of these bots by its seat. A None is a person."""
+    return {seat: SeatedBot(bot, seat, rules, len(bots)) for seat, bot in enumerate(bots) if bot}
+
+
+def tell(bots: dict[int, SeatedBot], events: Sequence[Event], anew: bool = False) -> None:
+    """Let the bots hear of these events. With `anew`, they are the first of the game."""
+    for seat, bot in bots.items():
+        if bot.listens:
+            bot.hear([Began(seat), *events] if anew else events)
 
 
 @dataclass(slots=True)
@@ -64,56 +91,33 @@ class Trace:
     seat: int = 0  # the one that moved last, or is moving
     counts: list[int] = field(default_factory=list)  # of the legal moves, where they were listed
     looks: list[list[int]] = field(default_factory=list)  # the standings after each circle
+    phase: int = 0  # which of the decisions are counted, where the moves are not listed
 
 
 def play_on(
     engine: Engine,
-    bots: Sequence[Bot],
+    bots: dict[int, SeatedBot],
     rng: Random,
     limit: int,
     *,
     step: Step | None = None,
-    hearing: Hearing | None = None,
     trace: Trace | None = None,
-    imagined: bool = False,
+    one_round: bool = False,
 ) -> None:
-    """Let bots make up to `limit` moves, until the game ends or, if it is `imagined`, this round.
+    """Let bots make up to `limit` moves, until the game ends or, with `one_round`, this round.
 
     The moves are made on `engine`, unless `step` makes them and gives the engine to go on with.
     """
-    # Our own bots, under rules that change no moves, need no checks and no whole view.
-    plain = not is_open(engine)
-    quick: list[Any] = [
-        bot if plain and isinstance(bot, RandomBot | Greedy) else None for bot in bots
-    ]
-    at_random = [isinstance(bot, RandomBot) for bot in bots]
-    look = hearing.view if hearing else type(engine).view
-    in_turn = type(engine).to_move is Engine.to_move
-    random, stop, counts = rng.random, current_stop.get(), trace.counts if trace else []
-    last_round = engine.rounds_played if imagined else None
-    next_look = (engine.turns // engine.players + 1) * engine.players if trace else float("inf")
-    made = seat = 0
+    stop, counts = current_stop.get(), trace.counts if trace else []
+    next_look = (engine.turns // engine.players + 1) * engine.players if trace else inf
+    this_round, made, seat = engine.rounds_played, 0, 0
     try:
         while made < limit and not engine.outcome:
-            seat = engine.current if in_turn else engine.to_move()[0]
-            if (bot := quick[seat]) is None and imagined and at_random[seat]:
-                move = random_move(engine, seat, rng)
-            elif bot is None:
-                move = decide(engine, seat, bots[seat], look, rng, counts)
-            elif at_random[seat]:
-                legal = engine.moves(seat)
-                counts.append(count := len(legal))
-                move = legal[int(random() * count)]
-                if bot.wordy and move.verb in bot.wordy:
-                    move = bot.worded(engine.view(seat), move, rng)
-            elif bot.finds_own_moves and not bot.needs_moves(engine):
-                if trace and (made + engine.chance.seed) % LISTED_EVERY == 0:
-                    counts.append(len(engine.moves(seat)))
-                move = bot.pick(engine.glance(seat), (), rng)
-            else:
-                legal = engine.moves(seat)
-                counts.append(count := len(legal))
-                move = legal[0] if count == 1 else bot.pick(engine.glance(seat), legal, rng)
+            seat = engine.to_move()[0]
+            bot = bots[seat]
+            if not bot.needs_moves and trace and (made + trace.phase) % LISTED_EVERY == 0:
+                counts.append(len(moves_in_turn(engine, seat)))
+            move = bot.decide(engine, rng, counts)
             if step:
                 engine = step(seat, move)
             else:
@@ -125,24 +129,8 @@ def play_on(
             if engine.turns >= next_look and trace:
                 next_look += engine.players
                 trace.looks.append(engine.standings())
-            if imagined and engine.rounds_played != last_round:
+            if one_round and engine.rounds_played != this_round:
                 break
     finally:
         if trace:
             trace.moves, trace.seat = trace.moves + made, seat
-
-
-def decide(engine: Engine, seat: int, bot: Bot, look: Look, rng: Random, counts: list[int]) -> Any:
-    """The bot's move, checked unless the bot is one of ours."""
-    legal = legal_moves(engine, seat)
-    counts.append(len(legal))
-    if isinstance(bot, RandomBot) and not bot.wordy:
-        return bot.choose(None, legal, rng)
-    if isinstance(bot, Greedy):
-        return legal[0] if len(legal) == 1 else bot.choose(look(engine, seat), legal, rng)
-    move = bot.choose(look(engine, seat), legal[:], rng)
-    if move is None:
-        raise CardkitError("Its choose() gave no move. Is a return missing?")
-    if isinstance(move, tuple) and move in legal:
-        return legal[legal.index(move)]
-    return checked_move(engine, seat, move, [f"Player {n + 1}" for n in engine.seats])

@@ -7,17 +7,18 @@ from math import isqrt, log, sqrt
 from random import Random
 from typing import Any
 
-from cardkit.bots.casual import greedy_for
-from cardkit.bots.loop import play_on
-from cardkit.bots.simple import GreedyForAny, split
+from cardkit.bots.loop import play_on, seated
+from cardkit.bots.simple import GreedyForAny, greedy_for, split
 from cardkit.core.bot import Bot
-from cardkit.core.box import Box, box_of
+from cardkit.core.catalog import GameSpec, spec_of
 from cardkit.core.engine import Engine, leaders
 from cardkit.core.errors import CardkitError, whole_number
 from cardkit.core.memory import imagine
+from cardkit.core.piles import hand_of
 from cardkit.core.referee import Stuck, legal_moves
 from cardkit.core.rules import Rules
 from cardkit.core.stopping import Stopped, check_stop
+from cardkit.core.views import view_of
 from cardkit.core.words import counted
 
 LONGEST_PLAYOUT = 600
@@ -37,9 +38,9 @@ class SearchBot(Bot):
             iterations = whole_number(iterations, "iterations", 1, 1_000_000)
         self.iterations = iterations
 
-    def budget(self, box: Box, players: int) -> int:
+    def budget(self, spec: GameSpec, players: int) -> int:
         # More players make longer games, and the default is meant to fit in a second.
-        return self.iterations or 2 * box.search_iterations // max(2, players)
+        return self.iterations or 2 * spec.search_iterations // max(2, players)
 
     def needs_memory(self, rules: Rules) -> bool:
         return True
@@ -56,21 +57,24 @@ class SearchBot(Bot):
         if not others or not (deals := min(len(best.wins), len(others[0].wins))):
             return best.move, does
         ours, theirs = sum(best.wins[:deals]), sum(others[0].wins[:deals])
-        where = "the round in " * best.in_rounds
-        better = ours <= theirs and best.total > others[0].total
-        close = abs(ours - theirs) <= sqrt(ours + theirs)
-        further = " It had the better margin." * better + " It is a close call." * close
-        return best.move, (
-            f"{does} It won {where}{ours} of {counted(deals, 'imagined deal')}, and the next best, "
-            f"“{others[0].move}”, won {theirs}.{further}"
-        )
+        of, other = counted(deals, "imagined deal"), others[0].move
+        if best.in_rounds:
+            won = f"It won the round in {ours} of {of}, and the next best, “{other}”, won {theirs}."
+        else:
+            won = f"It won {ours} of {of}, and the next best, “{other}”, won {theirs}."
+        said = [does, won]
+        if ours <= theirs and best.total > others[0].total:
+            said.append("It had the better margin.")
+        if abs(ours - theirs) <= sqrt(ours + theirs):
+            said.append("It is a close call.")
+        return best.move, " ".join(said)
 
     def _ranked(self, view: Any, moves: Sequence[Any], rng: Random) -> tuple[Any, list["Tried"]]:
         """The greedy move, and the finalists. All meet the same deals, and are halved by turns."""
-        box, greedy = box_of(view.rules), greedy_for(view.rules)
-        if not box.search_iterations:
-            raise cannot_search(box)
-        usual, budget = greedy.among(view, moves, rng), self.budget(box, view.players)
+        spec, greedy = spec_of(view.rules.game), greedy_for(view.rules)
+        if not spec.search_iterations:
+            raise cannot_search(spec)
+        usual, budget = greedy.among(view, moves, rng), self.budget(spec, view.players)
         left = ranked = [Tried(usual)]
         with suppress(Stopped):
             own, added = split(view, moves)
@@ -110,7 +114,7 @@ class Tree:
     def __init__(self, view: Any) -> None:
         self.seat, self.greedy = view.seat, greedy_for(view.rules)
         self.blind = isinstance(self.greedy, GreedyForAny)  # It has no rule of thumb.
-        self.bots = [self.greedy.for_playouts()] * view.players
+        self.bots = seated([self.greedy.for_playouts()] * view.players, view.rules)
         self.nodes: dict[Hashable, Node] = {}
         self.count, self.sum, self.squares = 0, 0.0, 0.0
 
@@ -123,14 +127,15 @@ class Tree:
             while True:
                 seat, move = path[-1][0], path[-1][1].move
                 secret = game.is_secret(seat, move) or len(game.to_move()) > 1
-                seen = [(*s, None if secret and n != seat else move) for n, s in enumerate(seen)]
+                for other in game.seats:
+                    seen[other] += (None if secret and other != seat else str(move),)
                 game.play(seat, move)
                 if game.outcome or game.rounds_played != world.rounds_played:
                     break
                 seat = game.to_move()[0]
-                key = seat, seen[seat], frozenset(game.hand_of(seat))
+                key = seat, seen[seat], frozenset(hand_of(game, seat))
                 if not (tried := self._select(self.nodes.setdefault(key, Node()), game, seat, rng)):
-                    play_on(game, self.bots, rng, LONGEST_PLAYOUT, imagined=True)
+                    play_on(game, self.bots, rng, LONGEST_PLAYOUT, one_round=True)
                     break
                 path.append((seat, tried))
         worth, winners = _result(world, game)
@@ -164,7 +169,7 @@ class Tree:
     def _candidates(self, game: Engine, seat: int, legal: list[Any], rng: Random) -> list[Any]:
         if self.blind or not legal[1:]:
             return rng.sample(legal, len(legal))
-        view = game.view(seat)
+        view = view_of(game, seat)
         own, added = split(view, legal)
         likely = self.greedy.shortlist(view, own, rng) if own else []
         return [*dict.fromkeys([self.greedy.among(view, legal, rng), *added, *likely])]
@@ -174,7 +179,7 @@ def _result(before: Engine, after: Engine) -> tuple[list[float], Sequence[int]]:
     """What a playout was worth to each seat, and who won the game or else the round."""
     standings, others = after.standings(), max(1, after.players - 1)
     worth = [
-        own - (sum(standings) - own) / others + A_WIN * (seat in after.winners)
+        own - (sum(standings) - own) / others + (A_WIN if seat in after.winners else 0)
         for seat, own in enumerate(standings)
     ]
     if after.outcome:
@@ -186,5 +191,5 @@ def _result(before: Engine, after: Engine) -> tuple[list[float], Sequence[int]]:
     )
 
 
-def cannot_search(box: Box) -> CardkitError:
-    return CardkitError(f"The search bot does not play {box.title}. Use greedy, casual or random.")
+def cannot_search(spec: GameSpec) -> CardkitError:
+    return CardkitError(f"The search bot does not play {spec.title}. Use greedy, casual or random.")

@@ -1,16 +1,17 @@
-"""The random bot, and what the games' greedy bots share."""
+"""The bots that do not search: random, greedy and casual."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from random import Random
 from typing import Any, ClassVar
 
 from cardkit.core.bot import Bot, M, V
-from cardkit.core.declarations import declared
+from cardkit.core.catalog import spec_of
 from cardkit.core.engine import Engine
+from cardkit.core.machinery import declared_by, has_usual_moves, has_usual_steps
 from cardkit.core.memory import imagine
-from cardkit.core.referee import legal_moves, random_move
+from cardkit.core.referee import is_usual, legal_moves
 from cardkit.core.rules import Rules
-from cardkit.core.slips import answered
+from cardkit.core.tracing import answered
 from cardkit.core.words import listed
 
 MOVES_TRIED = 24
@@ -19,14 +20,12 @@ SHORTLIST, DEALS_DESCRIBED = 16, 12
 
 
 class RandomBot(Bot):
-    wordy: ClassVar[Container[str]] = ()  # the verbs of the moves that need `worded`
+    """Plays any legal move, each as likely."""
+
+    reads: ClassVar[tuple[str, ...] | None] = ()
 
     def choose(self, view: Any, moves: Sequence[Any], rng: Random) -> Any:
-        return self.worded(view, moves[int(rng.random() * len(moves))], rng)
-
-    def worded(self, view: Any, move: Any, rng: Random) -> Any:
-        """The move, with any words of a player's own that it carries."""
-        return move
+        return moves[int(rng.random() * len(moves))]
 
     def reason(self, view: Any, move: Any) -> str:
         return "It was picked by chance from the moves that are allowed."
@@ -36,6 +35,7 @@ class Greedy(Bot[V, M]):
     """Plays a game's own moves by rules of thumb, and weighs any others by looking one ahead."""
 
     deals = 1  # that it imagines, to look ahead
+    reads: ClassVar[tuple[str, ...] | None] = None  # the fields of a view that `pick` needs
     finds_own_moves = False  # whether `pick` may do without the list of legal ones
 
     def pick(self, view: V, moves: Sequence[M], rng: Random) -> M | None:
@@ -43,6 +43,7 @@ class Greedy(Bot[V, M]):
         return None
 
     def explain(self, view: V, move: M) -> str:
+        """Why it made this move of the game's own."""
         return "No other move leaves you further ahead."
 
     def shortlist(self, view: V, moves: Sequence[M], rng: Random) -> Sequence[M]:
@@ -53,13 +54,9 @@ class Greedy(Bot[V, M]):
         """Who plays an imagined game on, for the search bot."""
         return self
 
-    def needs_moves(self, engine: Any) -> bool:
-        """For one that `finds_own_moves`, whether it needs the list now."""
-        return True
-
     def look_ahead(self, view: Any, moves: Sequence[M], rng: Random) -> list[M]:
         """Those first that leave this seat furthest on, over some imagined deals."""
-        if not (moves[1:] and declared(type(view.rules)).imaginable):
+        if not (moves[1:] and declared_by(view.rules).imaginable):
             return list(moves)
         deals = max(1, min(self.deals, 2 * MOVES_TRIED // len(moves)))
         worlds = [_after_others(imagine(view, rng), view.seat, moves, rng) for _ in range(deals)]
@@ -70,7 +67,7 @@ class Greedy(Bot[V, M]):
         return sorted(moves, key=worth, reverse=True)
 
     def choose(self, view: Any, moves: Sequence[M], rng: Random) -> M:
-        if not view.rules.varies_moves and (best := self.pick(view, moves, rng)):
+        if has_usual_moves(view.rules) and (best := self.pick(view, moves, rng)):
             return best
         return self.among(view, moves, rng)
 
@@ -92,32 +89,32 @@ class Greedy(Bot[V, M]):
         return move
 
     def reason(self, view: Any, move: M) -> str:
-        if isinstance(move, view.rules.move_type):
-            usual = " That is by the usual rules." if view.rules.varies_steps() else ""
-            return self.explain(view, move) + usual
-        return Greedy.explain(self, view, move)
+        if not is_usual(view.rules, move):
+            return Greedy.explain(self, view, move)
+        if has_usual_steps(view.rules):
+            return self.explain(view, move)
+        return f"{self.explain(view, move)} That is by the usual rules."
 
     def describe(self, view: Any, move: Any) -> str:
         """What any move does, whether or not this bot would make it."""
-        if not declared(type(view.rules)).imaginable:
+        if not declared_by(view.rules).imaginable:
             return "It is one of the moves that are allowed."
-        found, again = set(), set()
+        results, alone = set(), len(view.to_move) == 1
         for seed in range(DEALS_DESCRIBED):
             world = _after_others(imagine(view, rng := Random(seed)), view.seat, [move], rng)
-            before, alone = world.standings()[view.seat], len(view.to_move) == 1
+            before = world.standings()[view.seat]
             world.play(view.seat, move)
-            found.add(world.standings()[view.seat])
-            again.add("ends" if world.outcome else alone and view.seat in world.to_move())
-        after = listed(map(world.standing_text, sorted(found)[:3]), "or")
-        does = f"It {'keeps you on' if found == {before} else 'takes you to'} {after}"
-        endings = {
-            "ends": ", and ends the game.",
-            True: ", and you move again.",
-            False: " for now.",
-        }
-        return does + (
-            endings[again.pop()] if len(again) == len(found) == 1 else ", as the cards fall."
-        )
+            if world.outcome:
+                then = "It ends the game."
+            else:
+                then = "You move again." if alone and view.seat in world.to_move() else ""
+            results.add((world.standings()[view.seat], then))
+        standings = sorted({standing for standing, _ in results})
+        after = listed(map(world.standing_text, standings[:3]), "or")
+        if len(results) > 1:
+            return f"It leaves you on {after}, as the cards fall."
+        does = f"It keeps you on {after}." if standings == [before] else f"It takes you to {after}."
+        return f"{does} {then}".strip()
 
 
 class GreedyForAny(Greedy[Any, Any]):
@@ -141,7 +138,7 @@ def _after_others(world: Engine, seat: int, moves: Sequence[Any], rng: Random) -
     ahead = world.copy()
     for other in world.to_move():
         if other != seat and not ahead.outcome and other in ahead.to_move():
-            ahead.play(other, random_move(ahead, other, rng))
+            ahead.play(other, rng.choice(legal_moves(ahead, other)))
     alone = len(world.to_move()) == 1
     return ahead if alone or set(moves) <= set(legal_moves(ahead, seat)) else world
 
@@ -157,5 +154,46 @@ def _worth(world: Engine, seat: int, move: Any) -> tuple[int, float, bool]:
 
 def split(view: Any, moves: Sequence[M]) -> tuple[list[M], list[M]]:
     """The game's own moves, and those that variants have added."""
-    kind = view.rules.move_type
-    return [m for m in moves if type(m) is kind], [m for m in moves if type(m) is not kind]
+    usual = [move for move in moves if is_usual(view.rules, move)]
+    return usual, [move for move in moves if not is_usual(view.rules, move)]
+
+
+class GreedyBot(Bot):
+    """Plays any game by its rules of thumb, and only from the `moves` that it is given."""
+
+    def choose(self, view: Any, moves: Sequence[Any], rng: Random) -> Any:
+        return greedy_for(view.rules).among(view, moves, rng)
+
+    def reason(self, view: Any, move: Any) -> str:
+        return greedy_for(view.rules).reason(view, move)
+
+    def needs_memory(self, rules: Rules) -> bool:
+        return greedy_for(rules).needs_memory(rules)
+
+
+class CasualBot(GreedyBot):
+    """Sees only some of the cards' moves, and now and then plays one of those without thinking."""
+
+    notices: ClassVar[float] = 0.5
+    careless: ClassVar[float] = 0.3
+
+    def choose(self, view: Any, moves: Sequence[Any], rng: Random) -> Any:
+        with_cards = [move for move in moves if move.cards]
+        seen = [move for move in with_cards if rng.random() < self.notices]
+        seen = seen or rng.sample(with_cards, min(1, len(with_cards)))
+        others = [move for move in moves if not move.cards]
+        if rng.random() < self.careless:
+            return super().choose(view, [rng.choice(seen or others)], rng)
+        return super().choose(view, seen + others, rng)
+
+    def reason(self, view: Any, move: Any) -> str:
+        return greedy_for(view.rules).describe(view, move)
+
+    def needs_memory(self, rules: Rules) -> bool:
+        return False
+
+
+def greedy_for(rules: Rules) -> Greedy[Any, Any]:
+    """The greedy bot of this game."""
+    greedy = spec_of(rules.game).greedy
+    return greedy if isinstance(greedy, Greedy) else GreedyForAny()

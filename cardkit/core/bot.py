@@ -4,19 +4,22 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from random import Random
-from typing import Any, ClassVar, Generic
-
-from typing_extensions import TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from cardkit.core.events import Event
 from cardkit.core.rules import Rules
 
-V = TypeVar("V", default=Any)
-M = TypeVar("M", default=Any)
+if TYPE_CHECKING:  # Before Python 3.13, only a type checker knows of defaults.
+    from typing_extensions import TypeVar as WithDefault
+
+    V = WithDefault("V", default=Any)
+    M = WithDefault("M", default=Any)
+else:
+    V, M = TypeVar("V"), TypeVar("M")
 
 
 class Bot(ABC, Generic[V, M]):
-    """A player that is given only what its seat may know."""
+    """A player that is given only what its seat may know. Extend it, and write `choose`."""
 
     for_games: ClassVar[Sequence[str]] = ()  # where a loaded bot is offered, if not everywhere
 
@@ -32,7 +35,7 @@ class Bot(ABC, Generic[V, M]):
         """Hear of something that this seat may see, from `Began` on."""
 
     def needs_memory(self, rules: Rules) -> bool:
-        """Whether its views must carry its seat's Memory, to imagine deals with."""
+        """Whether its views must carry what its seat remembers, to imagine deals with."""
         return False
 
 
@@ -40,6 +43,7 @@ BOTS: dict[str, type[Bot]] = {}  # those that `load_code` has found, by name
 
 
 def is_built_in(bot: Bot) -> bool:
+    """Whether it is one of cardkit's own, and so needs no checking."""
     return type(bot).__module__.startswith("cardkit.")
 
 

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any, NamedTuple
 
-from cardkit.core.errors import Slip
+from cardkit.core.errors import RulesError
 from cardkit.core.words import listed
 
 COLOURS = {
@@ -45,14 +45,16 @@ class Card:
         try:
             return _card(cls, str(name), face, tuple(fields.items()))  # type: ignore[arg-type]
         except TypeError:
-            raise Slip("A card's field is a number, a text or a tuple, not a list.") from None
+            raise RulesError("A card's field is a number, a text or a tuple, not a list.") from None
 
     def __getattr__(self, name: str) -> Any:
         known = listed(field for field, _ in vars(self).get("_fields", ()))
         raise AttributeError(f"A card has no field {name}. This one has {known or 'none'}")
 
     def __setattr__(self, name: str, value: object) -> None:
-        raise Slip("A card cannot be changed. Move it to another pile, or declare some state.")
+        raise RulesError(
+            "A card cannot be changed. Move it to another pile, or declare some state."
+        )
 
     def __lt__(self, other: "Card") -> bool:
         if not isinstance(other, Card):
@@ -81,7 +83,7 @@ def plain_face(card: object) -> Face:
 
 def checked_face(face: object) -> Face:
     if not isinstance(face, Face) or face.colour not in COLOURS:
-        raise Slip(f"A face is a cardkit.Face, whose colour is {listed(COLOURS, 'or')}.")
+        raise RulesError(f"A face is a cardkit.Face, whose colour is {listed(COLOURS, 'or')}.")
     words: Any = {name: str(getattr(face, name)) for name in ("text", "label", "corner", "mark")}
     return face._replace(**words)
 
@@ -93,9 +95,10 @@ def standard_deck() -> list[Card]:
 
 @cache
 def _standard_deck() -> list[Card]:
-    return [
-        Card(text + mark, Face(text, "", text, mark, colour=colour), rank=rank, suit=suit)
-        for suit, mark in SUITS.items()
-        for colour in ["red" if mark in "♦♥" else "black"]
-        for rank, text in RANKS.items()
-    ]
+    deck = []
+    for suit, mark in SUITS.items():
+        colour = "red" if mark in "♦♥" else "black"
+        for rank, text in RANKS.items():
+            face = Face(text, corner=text, mark=mark, colour=colour)
+            deck.append(Card(text + mark, face, rank=rank, suit=suit))
+    return deck

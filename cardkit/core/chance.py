@@ -8,12 +8,13 @@ from typing import TypeVar
 from cardkit.core.errors import CardkitError
 
 Card = TypeVar("Card")
+Script = Iterable[Sequence[str]]  # shuffles as they are written down
 
 
 class Chance:
     """The shuffles of one move or deal: made from the seed, or read from a record's `script`."""
 
-    def __init__(self, seed: int, script: Iterable[Sequence[str]] = ()) -> None:
+    def __init__(self, seed: int, script: Script = ()) -> None:
         self.seed = seed
         self.script = list(script)
         self.outcomes: list[Sequence[object]] = []
@@ -32,6 +33,10 @@ class Chance:
             pile = sorted(cards, key=partial(next, iter(random, None)))
         self.outcomes.append(tuple(pile))
         return pile
+
+    def written(self) -> list[list[str]]:
+        """The shuffles so far, as a record holds them."""
+        return [[str(card) for card in pile] for pile in self.outcomes]
 
 
 def _arranged(cards: list[Card], order: Sequence[str]) -> list[Card]:

@@ -5,23 +5,25 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import lru_cache
-from operator import attrgetter
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, Field, create_model
 
-from cardkit.core.annotations import annotations_of
-from cardkit.core.errors import CardkitError, unknown
+from cardkit.core.errors import unknown
+from cardkit.core.tracing import error_here
 from cardkit.core.words import option_key, quoted
 
 T = TypeVar("T")
-Standing = Literal["printed", "published", "assumed", "house"]
+F = TypeVar("F", bound=Callable[..., Any])
+Source = Literal["printed", "published", "assumed", "house"]  # of a rule
 LARGEST = 1_000
 LAYOUTS = ("spread", "stack", "none")
-MACHINERY = ("rules", "players", "seats", "chance", "plan", "events", "listening", "wanted")
+SETTINGS = ("player_counts", "lowest_wins", "replaces")  # in a class's body, but not state
 
 
 class Audience(Enum):
+    """Who sees a pile, or some state."""
+
     EVERYBODY = "everybody"
     OWNER = "owner"  # of a seat's pile. Of other state, the seat whose turn it is, for that turn
     NOBODY = "nobody"
@@ -35,11 +37,11 @@ class Option:
     default: Any
     label: str
     help: str
-    standing: str
+    source: str
     low: int | None
     high: int | None
     seat: bool  # seats count from 0 in code, and from 1 on screen
-    kind: Any = None
+    kind: Any
     name: str = ""
 
     @property
@@ -54,23 +56,40 @@ def option(
     default: Any,
     label: str = "",
     help: str = "",
-    standing: Standing = "house",
+    source: Source = "house",
     *,
     low: int | None = None,
     high: int | None = None,
     seat: bool = False,
+    kind: Any = None,
 ) -> Any:
     """Declare an option: a whole number, a bool, or a tuple of words whose first is the default.
 
-    `label` and `help` are what forms show, and `standing` is that of the default.
+    Forms show its `label` and `help`. A number lies from `low` to `high`. The rest is for the
+    built-in games: where the default comes from, whether it is a seat, and any other type.
     """
-    kind: Any = type(default)
-    if kind is int:
-        low = (0 if default >= 0 else -LARGEST) if low is None else low
-        high = max(LARGEST, default) if high is None else high
-    elif kind is tuple and default and all(re.fullmatch("[a-z_]+", str(w)) for w in default):
-        kind, default = Literal[default], default[0]
-    return Option(default, label, help, standing, low, high, seat, kind)
+    if type(default) is int:
+        if low is None:
+            low = 0 if default >= 0 else min(-LARGEST, default)
+        if high is None:
+            high = max(LARGEST, default)
+        if not low <= default <= high:
+            raise error_here(
+                f"This option's default, {default}, is outside its own limits of {low} to {high}. "
+                "Change the default, or low= and high=."
+            )
+        kind = int
+    elif type(default) is bool:
+        kind = bool
+    elif kind is None:
+        words = default if type(default) is tuple else ()
+        if not (words and all(re.fullmatch("[a-z_]+", str(word)) for word in words)):
+            raise error_here(
+                f"An option cannot be {quoted(default)}. Give a whole number, True or False, or a "
+                "tuple of words in small letters."
+            )
+        kind, default = Literal[words], words[0]
+    return Option(default, label, help, source, low, high, seat, kind)
 
 
 @dataclass(frozen=True)
@@ -79,6 +98,17 @@ class PileSpec:
     seen_by: Audience
     counted: bool
     layout: str
+    name: str = ""
+
+    @property
+    def own_name(self) -> str:
+        """What a view calls its seat's share: of `hands`, `hand`."""
+        return self.name.removesuffix("s")
+
+    @property
+    def size_name(self) -> str:
+        """What a view calls its size: `hand_sizes`, or `stock_size`."""
+        return f"{self.own_name}_sizes" if self.each_seat else f"{self.name}_size"
 
 
 def Pile(
@@ -93,11 +123,11 @@ def Pile(
     The table shows a "spread" card by card, the top of a "stack", and nothing of "none".
     """
     if seen_by is OWNER and not each_seat:
-        raise CardkitError("A pile that only its owner sees needs each_seat=True.")
+        raise error_here("A pile that only its owner sees needs each_seat=True.")
     if not isinstance(seen_by, Audience):
-        raise CardkitError("seen_by is cardkit.EVERYBODY, cardkit.OWNER or cardkit.NOBODY.")
+        raise error_here("seen_by is cardkit.EVERYBODY, cardkit.OWNER or cardkit.NOBODY.")
     if layout not in LAYOUTS:
-        raise unknown("layout", layout, LAYOUTS)
+        raise error_here(str(unknown("layout", layout, LAYOUTS)))
     return PileSpec(each_seat, seen_by, counted, layout)
 
 
@@ -124,38 +154,35 @@ def State(
     is changed in place, and has a `copy()`.
     """
     if seen_by is OWNER and (mutable or isinstance(default, list | dict | set)):
-        raise CardkitError("A turn's secret is a value such as a tuple. For cards, use a Pile.")
+        raise error_here("A turn's secret is a value such as a tuple. For cards, use a Pile.")
     return StateSpec(default, seen_by, lasting, mutable, label)  # type: ignore[return-value]
+
+
+def stateless(method: F) -> F:
+    """A decorator for a rule's question that reads only its arguments and the options.
+
+    Its answers may then be remembered, which makes playtests quicker. If it reads a pile or other
+    state after all, that is an error.
+    """
+    method.stateless = True  # type: ignore[attr-defined]
+    return method
 
 
 def take_declarations(cls: type) -> dict[str, Any]:
     """Those in a class's own body. Markers are taken off it, so that instances hold the values."""
-    notes = annotations_of(cls)
-    settings = {
-        name
-        for base in cls.__mro__
-        for name, note in annotations_of(base).items()
-        if "ClassVar" in str(note)
-    }
     found: dict[str, Any] = {}
     for name, value in list(vars(cls).items()):
         if isinstance(value, Option):
-            kind = notes.get(name) if value.kind is tuple else value.kind
-            if kind in (None, str, float, list, dict, type(None)):
-                raise CardkitError(
-                    f"The option {name} is {quoted(value.default)}. Give a whole number, True or "
-                    "False, or a tuple of words in small letters."
-                )
             label = value.label or name.replace("_", " ").capitalize()
-            found[name] = replace(value, name=name, label=label, kind=kind)
+            found[name] = replace(value, name=name, label=label)
             delattr(cls, name)
         elif isinstance(value, PileSpec):
-            found[name] = value
+            found[name] = replace(value, name=name)
             delattr(cls, name)
         elif isinstance(value, StateSpec):
             found[name] = value
             setattr(cls, name, value.default)
-        elif name[0].islower() and not (name in settings or _is_method(value)):
+        elif name[0].islower() and name not in SETTINGS and not _is_method(value):
             found[name] = StateSpec(value)
     return found
 
@@ -168,10 +195,12 @@ class Declared:
     """All that a class and its bases declare."""
 
     def __init__(self, cls: type) -> None:
-        every = [pair for base in cls.__mro__[::-1] for pair in vars(base).get("own", {}).items()]
-        self.options = {name: one for name, one in every if isinstance(one, Option)}
-        self.piles = {name: one for name, one in every if isinstance(one, PileSpec)}
-        self.state = {name: one for name, one in every if isinstance(one, StateSpec)}
+        every: dict[str, Any] = {}
+        for base in reversed(cls.__mro__):
+            every |= vars(base).get("_declarations", {})
+        self.options = {name: one for name, one in every.items() if isinstance(one, Option)}
+        self.piles = {name: one for name, one in every.items() if isinstance(one, PileSpec)}
+        self.state = {name: one for name, one in every.items() if isinstance(one, StateSpec)}
         self.defaults = {name: one.default for name, one in self.state.items()}
         self.mutable = [
             name
@@ -179,40 +208,34 @@ class Declared:
             if one.mutable or isinstance(one.default, list | dict | set)
         ]
         self.public = [name for name, one in self.state.items() if one.seen_by is EVERYBODY]
-        self.movers = [name for name, one in self.state.items() if one.seen_by is OWNER]
-        self.get_public = attrgetter(*self.public, "rules", "players")
-        self.public_names = [*self.public, "rules", "players"]
-        # A small game may call an option anything. One that would hide a member stays on `rules`.
-        taken = {*dir(cls), *MACHINERY, *self.piles}
-        self.copied_options = [name for name in self.options if name not in taken]
+        self.turn_secrets = [name for name, one in self.state.items() if one.seen_by is OWNER]
         self.imaginable = all(
             one.counted or one.seen_by is EVERYBODY for one in self.piles.values()
         )
-        # A view calls one of `hands` its `hand`, and their sizes `hand_sizes`.
-        self.in_views = [
-            (name, pile.each_seat, pile.seen_by, one, pile.counted and size)
-            for name, pile in self.piles.items()
-            for one in [name.removesuffix("s")]
-            for size in [f"{one}_sizes" if pile.each_seat else f"{name}_size"]
-        ]
 
 
 def per_class(function: Callable[[Any], T]) -> Callable[[Any], T]:
+    """A decorator that remembers what a function gives for each class."""
     return lru_cache(maxsize=1024)(function)
 
 
 declared = per_class(Declared)
 
 
+def options_of(cls: type) -> list[Option]:
+    """The options of a game, or of a variant and its game."""
+    return list(declared(cls).options.values())
+
+
 @per_class
 def options_model(cls: type) -> type[BaseModel]:
     """A model that checks a class's options, and reads them as people type them."""
     fields: dict[str, Any] = {}
-    for name, one in declared(cls).options.items():
+    for one in options_of(cls):
         kind = one.kind
         if one.choices or kind is int:
             kind = Annotated[kind, BeforeValidator(_word if one.choices else _number)]
-        fields[name] = kind, Field(one.default, ge=one.low, le=one.high)
+        fields[one.name] = kind, Field(one.default, ge=one.low, le=one.high)
     return create_model("Options", **fields)
 
 

@@ -5,32 +5,22 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from random import Random
 from typing import Any, ClassVar, Self, TypeVar
 
+from cardkit.core import positions
 from cardkit.core.cards import Face, plain_face
 from cardkit.core.chance import Chance
-from cardkit.core.declarations import (
-    EVERYBODY,
-    MACHINERY,
-    OWNER,
-    Declared,
-    State,
-    declared,
-    per_class,
-)
-from cardkit.core.errors import CardkitError, IllegalMove, Slip
+from cardkit.core.declarations import EVERYBODY, NOBODY, OWNER, Declared, State, take_declarations
+from cardkit.core.errors import RulesError
 from cardkit.core.events import Event, LookedFor, Names, Place, RoundEnded, Said, Transferred
-from cardkit.core.moves import USERS_MOVES, Move
-from cardkit.core.rulebook import Rule
-from cardkit.core.rules import Rules, frozen, game_class, state_names
-from cardkit.core.slips import names_in
-from cardkit.core.views import View, copied, fill_gaps, seen_by, with_gaps
-from cardkit.core.words import listed, points, quoted
+from cardkit.core.moves import Move
+from cardkit.core.piles import census, copied, fill_gaps, piles_of
+from cardkit.core.rulebook import Breach, Rule
+from cardkit.core.rules import Rules
+from cardkit.core.words import points, quoted
 
 Card = TypeVar("Card")
-MOVES_NAMED = 12
-SCORING = ("score", "scores", "points")
 
 
-class Engine(Rules):
+class Engine:
     """One moment of a game, and the rules that move it on.
 
     Declare the piles, options and other state in the class's body, and write `cards`, `set_up`,
@@ -39,27 +29,22 @@ class Engine(Rules):
 
     player_counts: ClassVar[Sequence[int]] = (2, 3, 4)  # of a game of your own
     lowest_wins: ClassVar[bool] = False
-    view_type: ClassVar[type[View[Any]]] = View
-    move_type: ClassVar[type] = Move
+    replaces: ClassVar[Sequence[str]] = ()  # the rules that this variant overrules
+
+    rules: Rules
+    players: int
+    seats: range
+    listening: bool  # False in a playtest, where nobody reads the log
 
     current = 0  # the seat whose turn it is
     turns = State(0, lasting=True)
     rounds_played = State(0, lasting=True)
-    shuffles = State(0, lasting=True)
     scores: tuple[int, ...] = State((), lasting=True)
     past_scores: tuple[tuple[int, ...], ...] = State((), lasting=True)  # after each round
+    keeps_score = State(False, lasting=True)  # Until it does, a winner's score is 1.
     winners: tuple[int, ...] = ()
     outcome: str | None = None  # then "won", "tied" or "blocked"
     ending = ""  # a sentence, in which {seats} are the winners
-
-    rules: Any  # the options alone, frozen
-    players: int
-    seats: range
-    chance: Chance
-    plan: Declared
-    events: list[Event]
-    listening: bool  # whether every event is kept. If not, only those of the `wanted` kinds are
-    wanted: Container[type[Event]]
 
     # What a game says, and a variant may say otherwise.
 
@@ -73,28 +58,38 @@ class Engine(Rules):
 
     def arrange(self, position: dict[str, Any]) -> None:
         """Set the game up from a position instead, or raise a CardkitError."""
-        from cardkit.core.positions import arrange
+        positions.arrange(self, position)
 
-        arrange(self, position)
+    def check(self, players: int) -> None:
+        """Raise a CardkitError if these rules cannot be dealt to so many players."""
+
+    def warnings(self) -> list[str]:
+        """A sentence for each thing that will go wrong under these rules, though they deal."""
+        return []
 
     def face(self, card: Any) -> Face:
         """How a card of a game of your own looks."""
-        return face if isinstance(face := getattr(card, "face", None), Face) else plain_face(card)
+        face = getattr(card, "face", None)
+        return face if isinstance(face, Face) else plain_face(card)
 
     def to_move(self) -> Sequence[int]:
         """The seats that are waited for, while the game is on."""
         return (self.current,)
 
     def moves(self, seat: int) -> Sequence[Any]:
-        """What a seat that is waited for may do."""
+        """What a seat that is waited for may do: each a `Move`, or its notation."""
         raise NotImplementedError
 
     def forbids(self, seat: int, move: Any) -> str | None:
         """A reason to take one of the `moves` away, or None to leave it."""
         return None
 
+    def last_resort(self, seat: int) -> Sequence[Any]:
+        """The moves of a seat that has been left with none."""
+        return ()
+
     def play(self, seat: int, move: Any) -> None:
-        """Make a legal move."""
+        """Make one of this seat's legal moves."""
         raise NotImplementedError
 
     def is_secret(self, seat: int, move: Any) -> bool:
@@ -102,19 +97,22 @@ class Engine(Rules):
         return isinstance(move, Move) and len(self.to_move()) > 1
 
     def end_turn(self) -> None:
+        """Pass the turn to `next_seat()`."""
         self.turns += 1
         self.current = self.next_seat()
-        for name in self.plan.movers:  # The next seat may not see this one's secrets.
-            setattr(self, name, self.plan.defaults[name])
+        for name in self._declared.turn_secrets:  # The next seat may not see them.
+            setattr(self, name, self._declared.defaults[name])
 
     def next_seat(self) -> int:
+        """Whose turn follows the `current` one."""
         return (self.current + 1) % self.players
 
     def standings(self) -> list[int]:
-        """How well each seat is doing, as everybody can see. Higher is better."""
+        """A number for how well each seat is doing, as everybody can see. Higher is better."""
         return [-score for score in self.scores] if self.lowest_wins else list(self.scores)
 
     def standing_text(self, standing: int) -> str:
+        """One of the `standings` in words, such as "3 points"."""
         return points(-standing if self.lowest_wins else standing)
 
     def outlook(self, seat: int) -> float:
@@ -122,59 +120,31 @@ class Engine(Rules):
         standings = self.standings()
         return standings.pop(seat) - max(standings, default=0)
 
-    def keeps_score(self) -> bool:
-        """If not, a game's scores are 1 for a winner and 0 for the others."""
-        own = self.move_type in USERS_MOVES
-        return any(self.scores) or (own and not names_in(type(self)).isdisjoint(SCORING))
-
     def finish(self, winners: Iterable[int] | int | None = None) -> None:
         """End the game. Unless winners are given, they are those with the best standing."""
-        winners = [winners] if isinstance(winners, int) else winners
-        self.winners = tuple(leaders(self.standings()) if winners is None else winners)
-        self.outcome = {0: "blocked", 1: "won"}.get(len(self.winners), "tied")
-        self.ending = {0: "Nobody wins.", 1: "{seats} wins."}.get(
-            len(self.winners), "{seats} share the win."
-        )
-
-    # For a game with a notation, moves out of turn, or cards outside its piles.
-
-    def parse(self, text: str) -> Any:
-        """The move that `text` spells, legal or not, or raise an IllegalMove."""
-        return Move(text)
-
-    def why_not(self, seat: int, move: Any, names: Names) -> IllegalMove | None:
-        """Why this is not one of the game's usual `moves`, or None if it is."""
-        if move in (legal := self.moves(seat)):
-            return None
-        some = [*legal[:MOVES_NAMED], *["others"] * bool(legal[MOVES_NAMED:])]
-        return IllegalMove(f"{quoted(str(move))} is not a move now. You can: {listed(some, 'or')}.")
-
-    def last_resort(self, seat: int) -> Sequence[Any]:
-        """What a seat does when variants have taken all of its moves away."""
-        return ()
-
-    def interruptions(self, seat: int) -> Sequence[Any]:
-        """What a seat that is not waited for may do."""
-        return ()
-
-    def interrupts(self, move: Any) -> bool:
-        """Whether this kind of move may come from a seat that is not waited for."""
-        return False
+        if winners is None:
+            winners = leaders(self.standings())
+        self.winners = (winners,) if isinstance(winners, int) else tuple(winners)
+        if not self.winners:
+            self.outcome, self.ending = "blocked", "Nobody wins."
+        elif len(self.winners) == 1:
+            self.outcome, self.ending = "won", "{seats} wins."
+        else:
+            self.outcome, self.ending = "tied", "{seats} share the win."
 
     def laid_out(self) -> Iterable[Any]:
-        """The cards that are in no pile."""
+        """The cards that lie face up in other state, and so are in no pile."""
         return ()
-
-    def redeal(self, rng: Random) -> None:
-        """Put a card that could be there in the place of each None in the piles."""
-        fill_gaps(list(self.piles().values()), self.cards(), self.census(), rng)
 
     # What they can call.
 
     def shuffled(self, cards: Iterable[Card], occasion: str = "") -> list[Card]:
-        """A new pile. A named `occasion` gives the same shuffle however play went before it."""
-        self.shuffles += 1
-        return self.chance.shuffled(cards, occasion or f"shuffle {self.shuffles}")[::-1]
+        """These cards as a new pile, in a random order. Use no other randomness.
+
+        A named `occasion` gives the same shuffle however play went before it.
+        """
+        self._shuffles += 1
+        return self._chance.shuffled(cards, occasion or f"shuffle {self._shuffles}")[::-1]
 
     def transfer(
         self, card: Any, source: list[Any], target: list[Any], face_up: bool = False
@@ -183,22 +153,13 @@ class Engine(Rules):
         try:
             source.remove(card)
         except ValueError:
-            raise Slip(
+            raise RulesError(
                 f"{quoted(card)} is not in that pile, {self._place(source)[0]}. Give moves as "
                 "cardkit.Move(verb, card), and move the card that is move.card."
             ) from None
         target.append(card)
         if self.listening:
             self._tell_of((card,), source, target, face_up)
-
-    def look_for(self, pile: list[Card], test: Callable[[Card], object]) -> list[Card]:
-        """The cards of a pile that pass a test. Everybody learns whether there are any."""
-        found = [card for card in pile if test(card)]
-        if self.listening:
-            self.tell(
-                LookedFor, self._place(pile), frozenset(filter(test, self.cards())), bool(found)
-            )
-        return found
 
     def deal(self, source: list[Card], target: list[Card], count: int = 1) -> list[Card]:
         """Move cards from the top of one pile to another, while there are any. Returns them."""
@@ -209,13 +170,21 @@ class Engine(Rules):
             self._tell_of(tuple(cards), source, target)
         return cards
 
+    def look_for(self, pile: list[Card], test: Callable[[Card], object]) -> list[Card]:
+        """The cards of a pile that pass a test. Everybody learns whether there are any."""
+        found = [card for card in pile if test(card)]
+        if self.listening:
+            wanted = frozenset(filter(test, self.cards()))
+            self._tell(LookedFor, self._place(pile), wanted, bool(found))
+        return found
+
     def exchange(self, one: int, other: int) -> None:
         """Two seats trade all of their piles."""
         if not (one in self.seats and other in self.seats):
-            raise Slip(
+            raise RulesError(
                 "exchange() takes two seats, and trades all their piles. For one, use deal()."
             )
-        for name, pile in self.plan.piles.items():
+        for name, pile in self._declared.piles.items():
             if pile.each_seat:
                 ours, theirs = getattr(self, name)[one], getattr(self, name)[other]
                 ours[:], theirs[:] = theirs[:], ours[:]
@@ -224,102 +193,114 @@ class Engine(Rules):
                         self._tell_of(tuple(target), source, target)
 
     def score(self, seat: int, points: int) -> None:
-        self.scores = (*self.scores[:seat], self.scores[seat] + points, *self.scores[seat + 1 :])
+        """Add points to a seat's score."""
+        scores = list(self.scores)
+        scores[seat] += points
+        self.scores, self.keeps_score = tuple(scores), True
 
     def say(self, sentence: str, /, **values: Any) -> None:
-        """Tell everybody, in the log: `say("{seat} shows {card}.", seat=0, card=7)`."""
+        """Write in the log, which everybody reads: `say("{seat} shows {card}.", seat=0, card=7)`.
+
+        `{seat}` and `{seats}` become names, and so does any other field that is written as
+        `{other:name}`. `{count:card}` becomes "1 card" or "2 cards".
+        """
         if self.listening:
             for name in set(re.findall(r"{(\w+)[:}]", sentence)) - values.keys():
-                raise Slip(f"The sentence has {{{name}}}, so give say() a {name}=... too.")
-            self.events.append(Said(sentence, values))
-
-    def tell(self, kind: type[Event], *fields: Any) -> None:
-        """Record an event, if anybody is listening for its kind."""
-        if self.listening or kind in self.wanted:
-            self.events.append(kind(*fields))
+                raise RulesError(f"The sentence has {{{name}}}, so give say() a {name}=... too.")
+            said = Said(sentence, values)
+            said.sentence([""] * self.players)  # A seat that is none fails now, at its line.
+            self._events.append(said)
 
     def next_round(self) -> None:
         """Clear the piles and all state that is not lasting, and `set_up` again."""
-        self.tell(RoundEnded)
+        self._tell(RoundEnded)
         self.rounds_played += 1
         self.past_scores += (self.scores,)
-        self._clear([name for name, one in self.plan.state.items() if not one.lasting])
+        self._clear([name for name, one in self._declared.state.items() if not one.lasting])
         self.set_up()
-
-    def end_by(self, rule: Rule, outcome: str, winners: Sequence[int], sentence: str) -> None:
-        """Finish by one of the game's own rules. Its words hold unless a variant has stepped in."""
-        self.finish(winners)
-        if self.outcome and self.winners == tuple(winners):
-            self.outcome = outcome
-            self.ending = self.ending if self.replacing(rule) else sentence
 
     def round_from(self, first: int) -> tuple[int, ...]:
         """Every seat, clockwise from this one."""
         first %= self.players
         return (*self.seats[first:], *self.seats[:first])
 
-    # What follows from the declarations.
-
-    def piles(self) -> dict[Place, list[Any]]:
-        return {
-            (name, seat): pile
-            for name, one in self.plan.piles.items()
-            for held in [getattr(self, name)]
-            for seat, pile in (enumerate(held) if one.each_seat else [(None, held)])
-        }
-
-    def hand_of(self, seat: int) -> list[Any]:
-        """The seat's pile of `hands`, if there are any."""
-        each_seat = "hands" in self.plan.piles and self.plan.piles["hands"].each_seat
-        return self.hands[seat] if each_seat else []  # type: ignore[attr-defined]
-
-    def census(self) -> list[Any]:
-        """Every card, wherever it is. No move may change how many there are of each."""
-        return [card for pile in (*self.piles().values(), self.laid_out()) for card in pile]
-
-    def view(self, seat: int | None) -> Any:
-        view = object.__new__(self.view_type)
-        view.__dict__ = seen = seen_by(seat, self.plan, self)
-        seen["to_move"] = () if self.outcome else tuple(self.to_move())
-        if self.reads_state:
-            # Bots and boards ask the rules questions, which a variant answers from the state.
-            known = {name: seen[name] for name in state_names(type(self)) & seen.keys()}
-            view.rules = frozen(game_class(self), known | {"seats": self.seats} | dict(self.rules))
-        return view
-
-    def glance(self, seat: int) -> Any:
-        """As much of a view as the game's own greedy bot reads, if that is quicker to make."""
-        return self.view(seat)
-
     def copy(self) -> Self:
+        """The same moment, which can be changed without changing this one."""
         twin = object.__new__(type(self))
         for name in self.__slots__:  # type: ignore[attr-defined]
             setattr(twin, name, getattr(self, name))
-        for name, one in self.plan.piles.items():
+        for name, one in self._declared.piles.items():
             held = getattr(self, name)
             setattr(twin, name, [pile[:] for pile in held] if one.each_seat else held[:])
-        for name in self.plan.mutable:
+        for name in self._declared.mutable:
             setattr(twin, name, copied(getattr(self, name)))
-        twin.events = []
+        twin._events = []
         return twin
 
-    def take_on(self, view: View[Any]) -> None:
-        """Become the game that `view` shows, with None for each hidden card."""
-        for name, value in with_gaps(view, self.plan).items():
-            setattr(self, name, value)
+    # The rest is for the built-in games, which have a notation and a rulebook of their own.
+
+    _move_type: ClassVar[type] = Move
+    _view_type: ClassVar[type | None] = None
+    _shuffles = State(0, lasting=True, seen_by=NOBODY)
+    _chance: Chance
+    _events: list[Event]
+    _stateless: Any  # the same rules with no state, to answer the questions that are remembered
+    _wanted: Container[type[Event]]  # the kinds of event to keep even if nobody is listening
+    # These are set when a game and its variants are combined.
+    _declarations: ClassVar[dict[str, Any]] = {}  # those in one class's own body
+    _declared: ClassVar[Declared]
+    _reads_state: ClassVar[bool]  # whether the answer to some question may change in play
+    _own_moves: ClassVar[bool]  # whether a variant or a user's game says which moves there are
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls._declarations = take_declarations(cls)
+
+    def _parse(self, text: str) -> Any:
+        """The move that `text` spells, legal or not, or raise an IllegalMove."""
+        return Move(text)
+
+    def _why_not(self, seat: int, move: Any, names: Names) -> Breach | None:
+        """The rule that one of the game's own kinds of move breaks, if it breaks one."""
+        return None
+
+    def _interruptions(self, seat: int) -> Sequence[Any]:
+        """What a seat that is not waited for may do."""
+        return ()
+
+    def _interrupts(self, move: Any) -> bool:
+        """Whether this kind of move may come from a seat that is not waited for."""
+        return False
+
+    def _redeal(self, rng: Random) -> None:
+        """Put a card that could be there in the place of each None in the piles."""
+        fill_gaps(list(piles_of(self).values()), self.cards(), census(self), rng)
+
+    def _tell(self, kind: type[Event], *fields: Any) -> None:
+        """Record an event, if anybody is listening for its kind."""
+        if self.listening or kind in self._wanted:
+            self._events.append(kind(*fields))
+
+    def _end_by(self, rule: Rule, outcome: str, winners: Sequence[int], sentence: str) -> None:
+        """Finish by one of the game's own rules. Its words hold unless a variant has stepped in."""
+        self.finish(winners)
+        if self.outcome and self.winners == tuple(winners):
+            self.outcome = outcome
+            if not rule.replaced_by(self.rules):
+                self.ending = sentence
 
     def _clear(self, names: Iterable[str]) -> None:
-        defaults, mutable = self.plan.defaults, self.plan.mutable
+        defaults, mutable = self._declared.defaults, self._declared.mutable
         for name in names:
             setattr(self, name, copied(defaults[name]) if name in mutable else defaults[name])
-        for name, one in self.plan.piles.items():
+        for name, one in self._declared.piles.items():
             setattr(self, name, [[] for _ in self.seats] if one.each_seat else [])
 
     def _place(self, cards: list[Any]) -> Place:
-        for place, pile in self.piles().items():
+        for place, pile in piles_of(self).items():
             if pile is cards:
                 return place
-        raise Slip(
+        raise RulesError(
             "That is not a pile. Declare each with cardkit.Pile(), and name one seat's as in "
             "self.hands[seat]."
         )
@@ -328,47 +309,17 @@ class Engine(Rules):
         self, cards: tuple[Any, ...], source: list[Any], target: list[Any], face_up: bool = False
     ) -> None:
         ends = self._place(source), self._place(target)
-        piles = [(self.plan.piles[name], seat) for name, seat in ends]
+        piles = [(self._declared.piles[name], seat) for name, seat in ends]
         owners = tuple(seat for pile, seat in piles if pile.seen_by is OWNER and seat is not None)
         face_up |= any(pile.seen_by is EVERYBODY for pile, _ in piles)
         counted = all(pile.counted for pile, _ in piles)
-        self.tell(Transferred, cards, *ends, None if face_up else owners, counted)
-
-    def begin(self, rules: Rules, players: int, chance: Chance) -> None:
-        """Take the options, with every pile empty."""
-        self.plan = plan = declared(game_class(self))
-        for name in plan.copied_options:
-            setattr(self, name, getattr(rules, name))
-        self.rules, self.players, self.seats, self.chance = rules, players, range(players), chance
-        self.events, self.listening, self.wanted = [], False, ()
-        self._clear(plan.state)
-        self.scores = (0,) * players
+        self._tell(Transferred, cards, *ends, None if face_up else owners, counted)
 
 
-@per_class
-def _with_slots(cls: type[Engine]) -> type[Engine]:
-    """Slots make a playtest much quicker, and leave only undeclared state in `vars(engine)`."""
-    plan = declared(cls)
-    slots = (*MACHINERY, *plan.copied_options, *plan.state, *plan.piles)
-    body = {"__slots__": slots, "_game_class": cls, "__module__": __name__}
-    return type(cls.__name__, (cls,), body)
-
-
-def new_engine(rules: Rules, players: int, chance: Chance | None = None) -> Engine:
-    """An engine under these rules, before its deal."""
-    engine = object.__new__(_with_slots(game_class(rules)))
-    engine.begin(rules, players, chance or Chance(0))
-    return engine
-
-
-def objection(rules: Rules, players: int) -> str:
-    """Why these rules cannot be dealt to so many players. Empty if they can."""
-    try:
-        new_engine(rules, players).check(players)
-    except CardkitError as error:
-        return str(error)
-    return ""
+Engine._declarations = take_declarations(Engine)
 
 
 def leaders(scores: Sequence[int]) -> list[int]:
-    return [seat for seat, score in enumerate(scores) if score == max(scores)]
+    """The seats that have the highest of these numbers."""
+    best = max(scores)
+    return [seat for seat, score in enumerate(scores) if score == best]

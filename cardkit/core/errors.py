@@ -30,11 +30,15 @@ class CardkitError(Exception):
 
 
 class IllegalMove(CardkitError):
-    """A move was refused: `reason` says why, `rule` names the rule, `standing` its source."""
+    """A move was refused.
 
-    def __init__(self, reason: str, rule: str = "", standing: str = "") -> None:
-        super().__init__(reason, rule, standing)
-        self.reason, self.rule, self.standing = reason, rule, standing
+    `reason` says why. `rule` is the name of the rule that it breaks, and `rule_id` a word for that
+    rule which never changes. `standing` is the rule's source, such as "printed" or "changed".
+    """
+
+    def __init__(self, reason: str, rule: str = "", standing: str = "", rule_id: str = "") -> None:
+        super().__init__(reason, rule, standing, rule_id)
+        self.reason, self.rule, self.standing, self.rule_id = reason, rule, standing, rule_id
 
     def __str__(self) -> str:
         if not self.rule:
@@ -42,12 +46,19 @@ class IllegalMove(CardkitError):
         return f"{self.reason} Rule ({self.standing}): {self.rule}."
 
 
-class Slip(CardkitError):
-    """A fault in a user's own code. Once it is `placed`, it names their method and line."""
+class RulesError(CardkitError):
+    """A mistake in a user's own code. `place` is their method and line, once that is known."""
 
-    def __init__(self, message: str, placed: bool = False) -> None:
-        super().__init__(message)
-        self.placed = placed
+    def __init__(self, message: str, place: str = "") -> None:
+        super().__init__(f"In {place}: {message}" if place else message)
+        self.place = place
+
+    @classmethod
+    def told(cls, message: str) -> "RulesError":
+        """One whose message has the place in it already."""
+        error = cls(message)
+        error.place = "told"
+        return error
 
     def _render_traceback_(self) -> list[str]:
         """What a notebook shows, in place of cardkit's frames."""
@@ -94,10 +105,6 @@ def validated(model: type[Model], data: object, what: str, labels: Mapping[str, 
             for part in reversed(problem["loc"])
         ]
         raise CardkitError(f"{what}: {' of '.join(parts) or 'it'} {_fault(problem)}.") from None
-
-
-def read_position(model: type[Model], position: dict[str, Any]) -> Model:
-    return validated(model, position, "That position cannot be set up")
 
 
 def _fault(problem: Mapping[str, Any]) -> str:

@@ -1,11 +1,13 @@
 """What an engine says has happened. The log, bots and metrics read these."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 
+from cardkit.core.errors import RulesError
 from cardkit.core.moves import Move
-from cardkit.core.words import fill, listed
+from cardkit.core.words import fill, listed, quoted
 
 Names = Sequence[str]
 Place = tuple[str, int | None]  # a pile's name, and the seat that it belongs to
@@ -26,17 +28,19 @@ class Event:
         return self
 
     def sentence(self, names: Names) -> str:
+        """What the log says of it, given the players' names. It may be empty."""
         return _named(self.text, vars(self), names)
 
 
 def _named(text: str, values: Mapping[str, Any], names: Names) -> str:
-    """The values `seat` and `seats` are shown as that player's name, and those players'."""
-    seats = {
-        key: names[value] if isinstance(value, int) else listed(names[seat] for seat in value)
-        for key, value in values.items()
-        if key in ("seat", "seats")
-    }
-    return fill(text, {**values, **seats})
+    """The fields {seat}, {seats} and {anything:name} hold seats, and are shown as names."""
+    shown = dict(values)
+    for field in values.keys() & {"seat", "seats", *re.findall(r"{(\w+):name}", text)}:
+        seats = [values[field]] if isinstance(values[field], int) else list(values[field])
+        if not all(seat in range(len(names)) for seat in seats):
+            raise RulesError(f"{{{field}}} is {quoted(values[field])}, which is not a seat.")
+        shown[field] = listed(names[seat] for seat in seats)
+    return fill(text, shown)
 
 
 class Began(Event):
@@ -97,6 +101,7 @@ E = TypeVar("E", bound=Event)
 
 
 def of_kind(kind: type[E], events: Iterable[Event]) -> list[E]:
+    """The events of one class."""
     return [event for event in events if type(event) is kind]
 
 
@@ -109,6 +114,6 @@ def narrated(events: Sequence[Event], names: Names) -> str:
     added = isinstance(moved.move, Move)
     # A user's move is named, unless its `play` starts by saying what it is.
     if not said or (added and not isinstance(rest[0], Said)):
-        move = moved.move.spoken(names) if added else moved.move
-        said.insert(0, f"{names[moved.seat]}{' has moved' if moved.secret else f': {move}'}.")
+        name, move = names[moved.seat], moved.move.spoken(names) if added else moved.move
+        said.insert(0, f"{name} has moved." if moved.secret else f"{name}: {move}.")
     return " ".join(said)

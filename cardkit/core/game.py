@@ -1,29 +1,24 @@
 """The Game: it checks each move, plays it on a copy of the engine, and keeps them all."""
 
-import secrets
-import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from typing import Any, NamedTuple
 from weakref import WeakMethod
 
 from cardkit.core import record, referee
-from cardkit.core.box import Box, find_box
-from cardkit.core.chance import Chance
-from cardkit.core.declarations import declared
-from cardkit.core.doubts import doubts
-from cardkit.core.engine import Engine, new_engine
+from cardkit.core.catalog import Checks, spec_of
+from cardkit.core.chance import Chance, Script
+from cardkit.core.engine import Engine
 from cardkit.core.errors import CardkitError, IllegalMove, short_text, whole_number
 from cardkit.core.events import Said, narrated
 from cardkit.core.history import History, Step
+from cardkit.core.machinery import going_on, scores_of
 from cardkit.core.names import checked_names
-from cardkit.core.rules import Rules
-from cardkit.core.slips import answered, explained
-from cardkit.core.variants import make_rules
+from cardkit.core.rules import Rules, fingerprint
+from cardkit.core.saving import to_bytes
+from cardkit.core.tracing import answered, explained
+from cardkit.core.views import view_of
 from cardkit.core.words import counted, listed, quoted
-
-MAX_SEED = 2**128
-Script = Iterable[Sequence[str]]
 
 
 class Played(NamedTuple):
@@ -45,34 +40,15 @@ class Branch(NamedTuple):
 class Game:
     """One game, from its deal to now. Make one with `new_game` or `load`."""
 
-    @explained
-    def __init__(
-        self,
-        box: Box,
-        rules: Rules,
-        players: int,
-        seed: int,
-        position: dict[str, Any] | None,
-        script: Script = (),
-    ) -> None:
-        self.box, self.position = box, position
-        self._names = tuple(f"Player {seat + 1}" for seat in range(players))
-        self.seats: list[str] | None = None
+    def __init__(self, deal: Engine, position: dict[str, Any] | None) -> None:
+        self.spec, self.position = spec_of(deal.rules.game), position
+        self.seats: list[str] | None = None  # "human" or a bot's name for each, if that is known
+        self.surprise = ""  # how a loaded game's code or result differs from what was saved
+        self.code = fingerprint(deal.rules)  # as it was when the game was dealt
+        self.tree = History(Step(deal))
+        self._names = tuple(f"Player {seat + 1}" for seat in deal.seats)
         self._ratings: dict[int | None, record.Rating] = {}
         self._watchers: list[WeakMethod[Callable[[], None]]] = []
-        self.surprise = ""  # how a loaded game's code or result differs from what was saved
-        self.code = rules.code()  # as it was when the game was dealt
-        engine = new_engine(rules, players, Chance(seed, script))
-        engine.listening = True
-        answered(engine, "deck cards", engine.cards())
-        engine.check(players)
-        if position is None:
-            engine.set_up()
-        else:
-            engine.arrange(position)
-        referee.check_state(engine)
-        referee.check_playable(engine)
-        self.tree = History(Step(engine, engine.chance.outcomes))
 
     @property
     def engine(self) -> Engine:
@@ -81,20 +57,23 @@ class Game:
 
     @property
     def name(self) -> str:
-        return self.box.name
+        """The game's name in code, such as "eins"."""
+        return self.spec.name
 
     @property
-    def rules(self) -> Any:
+    def rules(self) -> Rules:
         """The options in force, as attributes."""
         return self.engine.rules
 
     @property
     def players(self) -> int:
+        """How many seats there are."""
         return self.engine.players
 
     @property
     def seed(self) -> int:
-        return self.engine.chance.seed
+        """The number that decides every shuffle."""
+        return self.engine._chance.seed
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -118,6 +97,7 @@ class Game:
 
     @property
     def is_over(self) -> bool:
+        """Whether it has ended, at the move that is being looked at."""
         return self.engine.outcome is not None
 
     @property
@@ -127,6 +107,7 @@ class Game:
 
     @property
     def winners(self) -> list[int]:
+        """The seats that won. It is empty until the end."""
         return list(self.engine.winners)
 
     @property
@@ -140,17 +121,24 @@ class Game:
         return self.engine.turns
 
     @property
+    @explained
     def warnings(self) -> list[str]:
         """What cannot work under these rules, and any result that they no longer give."""
         deal = self.tree.line[0].engine
-        return [*filter(None, [self.surprise]), *deal.warnings(), *doubts(deal)]
+        found = [self.surprise] if self.surprise else []
+        found += answered(deal, "warnings", deal.warnings())
+        if not self.spec.credit and not self.rules.variants:
+            found += Checks.likely_mistakes(self.rules, self.players)
+        return found
 
+    @explained
     def view(self, seat: int | None = None) -> Any:
         """What `seat` may know; with no seat, what everybody knows."""
-        return self.engine.view(None if seat is None else self.checked_seat(seat))
+        return view_of(self.engine, None if seat is None else self.checked_seat(seat))
 
     @explained
     def legal_moves(self, seat: int | None = None) -> list[Any]:
+        """What `seat` may do now. By default that is the `current_player`."""
         return referee.legal_moves(self.engine, self.checked_seat(seat))
 
     def why_not(self, move: object, seat: int | None = None) -> str | None:
@@ -219,9 +207,11 @@ class Game:
 
     @property
     def ratings(self) -> list[dict[str, Any]]:
+        """Each rating so far: its `seat`, `stars` and `comment`."""
         return [rating.model_dump() for rating in self._ratings.values()]
 
     def copy(self) -> "Game":
+        """An independent game, with the same moves, branches and notes."""
         twin = object.__new__(Game)
         twin.__dict__.update(self.__dict__)
         twin.tree, twin._ratings, twin._watchers = self.tree.copy(), copy(self._ratings), []
@@ -229,28 +219,17 @@ class Game:
 
     def save(self, path: record.FilePath) -> None:
         """Write the record. It holds every secret of the game."""
-        from cardkit.core.saving import to_bytes
-
         record.write_file(path, to_bytes(self))
 
     __copy__ = copy
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        from cardkit.core.saving import from_bytes, to_bytes
-
-        return from_bytes, (to_bytes(self), self.rules.variants)
-
     def __repr__(self) -> str:
         now = self.outcome or f"{listed(self.names[seat] for seat in self.to_move)} to move"
         played = counted(self.tree.at, "move")
-        return f"<{self.box.title}, {self.players} players, {played}, {now}>"
-
-    def _repr_html_(self) -> str:
-        from cardkit.ui.picture import picture
-
-        return picture(self)
+        return f"<{self.spec.title}, {self.players} players, {played}, {now}>"
 
     def checked_seat(self, seat: int | None) -> int:
+        """`seat`, if it is one of this game's. None stands for the `current_player`."""
         if seat is None:
             return self.current_player or 0
         return whole_number(seat, "The seat", 0, self.players - 1)
@@ -263,121 +242,54 @@ class Game:
         return referee.checked_move(self.engine, seat, move, self.names)
 
     @explained
-    def advance(self, move: object, seat: int, script: Script = ()) -> Step:
-        """Play a move, with these shuffles if any are given, and tell no watcher."""
+    def advance(self, move: object, seat: int, script: Script | None = None) -> Step:
+        """Play a move, and tell no watcher. One from a record comes with its shuffles."""
         parsed = self.checked_move(move, seat)
         step = self.tree.find(seat, parsed)
         if step is None:
             if self.tree.size >= record.MAX_MOVES:
                 raise CardkitError(f"A game holds {record.MAX_MOVES:,} moves at most.")
-            engine = self.engine.copy()
-            engine.chance = Chance(self.seed, script)
-            referee.make_move(engine, seat, parsed)
-            referee.check_playable(engine)
-            step = Step(engine, engine.chance.outcomes, seat, parsed)
+
+            def played(chance: Chance) -> Engine:
+                engine = going_on(self.engine, chance, listening=True)
+                referee.make_move(engine, seat, parsed)
+                return engine
+
+            step = Step(played(Chance(self.seed, script or ())), seat, parsed)
+            Checks.of_step(step.engine, played if script is None else None, "play", self.engine)
         self.tree.advance(step)
         return step
 
     def sentence(self, step: Step) -> str:
-        return narrated(step.engine.events, self.names)
+        """What the log says of one move."""
+        return narrated(step.events, self.names)
 
     def ending(self) -> str:
+        """A sentence on who won. It is empty until the end."""
         return Said(self.engine.ending, {"seats": self.winners}).sentence(self.names)
 
     def write_note(self, step: Step, text: str) -> None:
+        """As `note`, for any move, and telling no watcher."""
         step.note = short_text(text, "A note", record.MAX_NOTE)
 
     def watch(self, method: Callable[[], None]) -> None:
+        """Have a method called whenever the game changes. That does not keep its object alive."""
         self.unwatch(method)
         self._watchers.append(WeakMethod(method))
 
     def unwatch(self, method: Callable[[], None]) -> None:
+        """Stop calling it."""
         self._watchers = [ref for ref in self._watchers if ref() not in (None, method)]
 
     def notify(self) -> None:
+        """Tell the watchers that the game has changed."""
         for ref in self._watchers:
             if watcher := ref():
                 watcher()
 
 
-def new_game(
-    game: str,
-    players: int | None = None,
-    *,
-    seed: int | None = None,
-    position: Mapping[str, Any] | None = None,
-    names: Sequence[str] | None = None,
-    **options: Any,
-) -> Game:
-    """Deal a game, or set it up from a position. Further keywords are its options."""
-    box = find_box(game)
-    rules = make_rules(box.rules, box.variants, box.rules.from_keywords(options))
-    made = set_up(box, rules, players, seed, position, names)
-    for warning in made.warnings:
-        warnings.warn(warning, stacklevel=2)
-    return made
-
-
-def set_up(
-    box: Box,
-    rules: Rules,
-    players: int | None,
-    seed: int | None,
-    position: Mapping[str, Any] | None,
-    names: Sequence[str] | None,
-    script: Script = (),
-) -> Game:
-    if isinstance(position, Mapping) and "hands" not in declared(box.rules).piles:
-        position = _as_saved(position)
-    elif position is not None:
-        hands = position.get("hands") if isinstance(position, Mapping) else None
-        if not isinstance(hands, list | tuple):
-            raise CardkitError('A position is a dict whose "hands" is a list with a hand per seat.')
-        if players is not None and players != len(hands):
-            raise CardkitError(
-                f"The position has {counted(len(hands), 'hand')}, but players={quoted(players)}."
-            )
-        players, position = len(hands), _as_saved(position)
-    low, high = box.players[0], box.players[-1]
-    what = f"The number of players for {box.title}"
-    players = whole_number(low if players is None else players, what, low, high)
-    # 53 bits are too many to guess a deal from, and survive any JSON reader.
-    seed = secrets.randbits(53) if seed is None else seed
-    seed = whole_number(seed, "The seed", -MAX_SEED, MAX_SEED)
-    game = Game(box, rules, players, seed, dict(position) if position else None, script)
-    if names is not None:
-        game.names = names
-    return game
-
-
-def scores_of(engine: Engine) -> list[int]:
-    won = [int(seat in engine.winners) for seat in engine.seats]
-    return list(engine.scores) if engine.keeps_score() else won
-
-
-def moves_only(game: Game, moves: int | None = None) -> Game:
-    """The game as it stands, or after so many moves, without later ones, names or notes."""
-    deal, *steps = game.tree.line[: (game.tree.at if moves is None else moves) + 1]
-    box, rules = game.box, game.rules
-    fresh = set_up(box, rules, game.players, game.seed, game.position, None, deal.script)
-    for step in steps:
-        fresh.advance(step.move, step.seat, step.script)
-    return fresh
-
-
 def checked_game(game: object) -> Game:
+    """`game`, if it is a `Game`."""
     if not isinstance(game, Game):
         raise CardkitError(f"Pass a game from new_game or load, not {quoted(game)}.")
     return game
-
-
-def _as_saved(value: Any, depth: int = 0) -> Any:
-    """A position in JSON's terms, so that cards from a view and (x, y) cells may stand in it."""
-    if depth > 5:
-        raise CardkitError("That position is nested too deeply.")
-    if isinstance(value, Mapping):
-        keys = [",".join(map(str, key)) if isinstance(key, tuple) else str(key) for key in value]
-        return {k: _as_saved(v, depth + 1) for k, v in zip(keys, value.values(), strict=True)}
-    if isinstance(value, list | tuple):
-        return [_as_saved(item, depth + 1) for item in value]
-    return value if isinstance(value, int | None) else str(value)

@@ -1,11 +1,12 @@
 """The tree of moves: every line that was played, and the one being looked at."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
 from cardkit.core.engine import Engine
+from cardkit.core.events import Event
 
 
 @dataclass(eq=False, slots=True)
@@ -13,7 +14,6 @@ class Step:
     """A move and the engine after it, with that move's events. It is never changed again."""
 
     engine: Engine
-    shuffles: Sequence[Sequence[object]]
     seat: int = 0
     move: Any = None
     note: str = ""
@@ -23,7 +23,11 @@ class Step:
     @property
     def script(self) -> list[list[str]]:
         """Its shuffles, as they are written down."""
-        return [[str(card) for card in pile] for pile in self.shuffles]
+        return self.engine._chance.written()
+
+    @property
+    def events(self) -> list[Event]:
+        return self.engine._events
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,8 @@ class Fork:
 
 
 class History:
+    """`line` is the current line from the deal on, and `at` the place in it that is shown."""
+
     def __init__(self, deal: Step) -> None:
         self.line = [deal]
         self.at = 0

@@ -7,10 +7,13 @@ from random import Random
 from typing import Any
 
 from cardkit.core.chance import Chance
-from cardkit.core.engine import Engine, new_engine
+from cardkit.core.engine import Engine
+from cardkit.core.errors import CardkitError
 from cardkit.core.events import Began, Event, LookedFor, Moved, Place, RoundEnded, Transferred
+from cardkit.core.machinery import new_engine
+from cardkit.core.piles import census, hand_of, piles_of
 from cardkit.core.rules import Rules
-from cardkit.core.views import View
+from cardkit.core.views import View, with_gaps
 
 Could = frozenset[Any]  # the cards that one card may be
 TRIAL_DEALS = 12
@@ -25,7 +28,7 @@ def dealt(rules: Rules, players: int) -> tuple[Counter[Any], dict[Place, list[Co
     engines = [new_engine(rules, players, Chance(seed)) for seed in range(TRIAL_DEALS)]
     for engine in engines:
         engine.set_up()
-    trials, shuffles = [engine.piles() for engine in engines], engines[0].chance.outcomes
+    trials, shuffles = [piles_of(engine) for engine in engines], engines[0]._chance.outcomes
     start = {}
     for place, pile in trials[0].items():
         if all(trial[place] == pile for trial in trials):
@@ -80,10 +83,10 @@ class Memory:
     def fill(self, engine: Engine, rng: Random) -> None:
         """Put a card in the place of each None of which something is known."""
         gaps, unseen = [], None
-        for place, pile in engine.piles().items():
+        for place, pile in piles_of(engine).items():
             known = [could for could in self.piles[place] if len(could) < len(self.deck)]
             if known and pile and pile[0] is None:
-                unseen = unseen or self.counts - Counter(engine.census())
+                unseen = unseen or self.counts - Counter(census(engine))
                 # A card may have left the pile with no event to say so.
                 known = [could for could in known if not could.isdisjoint(unseen)]
                 known = rng.sample(known, min(len(known), len(pile)))
@@ -112,13 +115,14 @@ def _fill(gaps: list[tuple[Could, list[Any], int]], unseen: list[Any], rng: Rand
             pile[at], other[there] = other[there], None
 
 
-def imagine(view: View[Any], rng: Random, hands: Mapping[int, Sequence[Any]] = {}) -> Engine:
+def imagine(view: View, rng: Random, hands: Mapping[int, Sequence[Any]] = {}) -> Engine:
     """A game that fits `view` and these known `hands`, with all other cards dealt by `rng`."""
-    engine = new_engine(view.rules, view.players, Chance(rng.getrandbits(32)))
-    engine.take_on(view)
+    engine = with_gaps(view, Chance(rng.getrandbits(32)))
+    if not engine._declared.imaginable:
+        raise CardkitError("The size of a pile is secret, so this game cannot be imagined.")
     for seat, hand in hands.items():
-        engine.hand_of(seat)[:] = hand
+        hand_of(engine, seat)[:] = hand
     (view.remembered or Memory(view.rules, view.players)).fill(engine, rng)
-    if any(None in pile for pile in engine.piles().values()):
-        engine.redeal(rng)
+    if any(None in pile for pile in piles_of(engine).values()):
+        engine._redeal(rng)
     return engine

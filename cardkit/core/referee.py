@@ -1,98 +1,96 @@
 """Which moves are legal once the variants have had their say, and why the others are not."""
 
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property
-from random import Random
 from typing import Any
 
 from cardkit.core.engine import Engine
-from cardkit.core.errors import IllegalMove, Slip
+from cardkit.core.errors import IllegalMove, RulesError
 from cardkit.core.events import Event, Moved, Names, Transferred, of_kind
-from cardkit.core.moves import USERS_MOVES, Move
-from cardkit.core.rules import Variant, variant_title
-from cardkit.core.slips import answered, slip, slip_at
+from cardkit.core.moves import AnyMove, Move
+from cardkit.core.rulebook import refusal_under
+from cardkit.core.rules import Rules, variant_name, variant_title
+from cardkit.core.tracing import answered, error_in
 from cardkit.core.words import listed, plain, quoted
 
 MAX_MOVE_TEXT = 5_000
+MOVES_NAMED = 12  # in a refusal
 
 
-class Stuck(Slip):
+class Stuck(RulesError):
     """A seat is waited for, and has no move."""
 
 
 def waited_for(engine: Engine) -> tuple[int, ...]:
+    """The seats that are waited for. There are none once the game is over."""
     return () if engine.outcome else tuple(engine.to_move())
 
 
+def interrupts(engine: Engine, move: AnyMove) -> bool:
+    """Whether this kind of move may be made out of turn."""
+    return engine._interrupts(move)
+
+
+def is_usual(rules: Rules, move: object) -> bool:
+    """Whether a move is of the game's own kind, and not one that a variant has added."""
+    return type(move) is rules.game._move_type
+
+
 def legal_moves(engine: Engine, seat: int) -> list[Any]:
-    moves = _offered(engine, seat)
-    if not is_open(engine):
-        return moves
-    moves = [move for move in moves if not engine.forbids(seat, move)]
-    stuck = seat in waited_for(engine) and all(map(engine.interrupts, moves))
-    if stuck and not (moves := [*engine.last_resort(seat), *moves]):
-        nothing = (
+    """What this seat may do now."""
+    if seat in waited_for(engine):
+        return moves_in_turn(engine, seat)
+    return [move for move in _listed(engine, seat) if not engine.forbids(seat, move)]
+
+
+def moves_in_turn(engine: Engine, seat: int) -> list[Any]:
+    """The legal moves of a seat that is waited for. There is always one."""
+    if not engine._own_moves:
+        return engine.moves(seat)  # type: ignore[return-value]  # Ours need no tidying.
+    moves = [move for move in _listed(engine, seat) if not engine.forbids(seat, move)]
+    if all(map(engine._interrupts, moves)):
+        moves = [*_tidied(engine, engine.last_resort(seat)), *moves]
+    if not moves:
+        text = (
             f"The game is not finished, but it gives seat {seat} nothing to do. Offer a move such "
             "as 'pass', or in play(), call self.end_turn() or self.finish()."
         )
-        raise Stuck(strays(engine) or str(slip(engine, "moves forbids", nothing)), placed=True)
+        raise Stuck(text, error_in(type(engine), text, "moves", "forbids").place)
     return moves
 
 
-def random_move(engine: Engine, seat: int, rng: Random) -> Any:
-    """One of the legal moves, each as likely, without asking of them all."""
-    offered = _offered(engine, seat)
-    for _ in offered:
-        if not engine.forbids(seat, move := offered[int(rng.random() * len(offered))]):
-            return move
-    return rng.choice(legal_moves(engine, seat))
-
-
-def strays(engine: Engine) -> str:
-    """A sentence on the cards in a user's game that its deck does not have. Empty if none are."""
-    own = engine.move_type in USERS_MOVES
-    if not (own and (extra := list(Counter(engine.census()) - Counter(engine.cards())))):
-        return ""
-    text = (
-        f"It does not list {quoted(extra[0])} as often as the game holds it. List every card "
-        "here, since bots imagine hidden cards from this list, and it is what gets printed."
-    )
-    return str(slip(engine, "deck cards", text))
-
-
-def is_open(engine: Engine) -> bool:
-    """Whether a user's code has a say in which moves there are."""
-    return engine.varies_moves or engine.move_type in USERS_MOVES
-
-
-def _offered(engine: Engine, seat: int) -> list[Any]:
+def _listed(engine: Engine, seat: int) -> list[Any]:
+    """The moves that the rules list, before any is forbidden."""
     if engine.outcome:
         return []
-    moves = engine.moves(seat) if seat in engine.to_move() else engine.interruptions(seat)
-    if not is_open(engine):
-        return list(moves)
-    kind = engine.move_type
-    read: list[Any] = [
-        m if type(m) is kind else read_move(engine, m) for m in answered(engine, "moves", moves)
-    ]
-    if (added := [m for m in read if type(m) is not kind]) and not engine.overriding("play"):
-        raise slip(
-            engine, "moves", f"It offers {quoted(str(added[0]))}. Override play() to make it."
-        )
-    if kind is Move and not {m.seat for m in read} <= {None, *engine.seats}:
-        raise slip(engine, "moves", f"A move's seat is from 0 to {engine.players - 1}.")
-    try:
-        return list(dict.fromkeys(read))
-    except TypeError:
-        raise slip(engine, "moves", "A move holds a list. Give several cards as a tuple.") from None
+    if seat not in engine.to_move():
+        return list(engine._interruptions(seat))
+    return _tidied(engine, answered(engine, "moves", engine.moves(seat)))
+
+
+def _tidied(engine: Engine, given: Sequence[Any]) -> list[Any]:
+    """Each move once, and as a move, though it was given in words."""
+    kind, found = engine._move_type, {}
+    for one in given:
+        move: Any = one if type(one) is kind else read_move(engine, one)
+        problem = ""
+        if type(move) is not kind and not engine.rules.overriding("play"):
+            problem = f"It offers {quoted(str(move))}. Override play() to make it."
+        elif type(move) is Move and move.seat is not None and move.seat not in engine.seats:
+            problem = f"A move's seat is from 0 to {engine.players - 1}."
+        try:
+            found[tuple(move)] = move
+        except TypeError:
+            problem = "A move holds a list. Give several cards as a tuple."
+        if problem:
+            raise error_in(type(engine), problem, "moves")
+    return list(found.values())
 
 
 def read_move(engine: Engine, move: object) -> Any:
     """A move in the game's own notation is the game's own move, however it was given."""
     with suppress(IllegalMove):
-        return engine.parse(str(move))
+        return engine._parse(str(move))
     return move if isinstance(move, Move) else Move(str(move))
 
 
@@ -101,35 +99,39 @@ def checked_move(engine: Engine, seat: int, given: object, names: Names) -> Any:
     if not isinstance(given, str | tuple) or len(text := str(given)) > MAX_MOVE_TEXT:
         raise IllegalMove(f"{quoted(given)} is not a move.")
     # Going through the notation means that whatever is played can be read from a record.
-    if is_open(engine):
-        offered = _offered(engine, seat)
-        move = _among(offered, text) or read_move(engine, text)
-    else:
-        move = engine.parse(text)
-    if seat not in engine.to_move() and not engine.interrupts(move):
+    # A built-in game can judge a move without listing them all, which may be thousands.
+    offered = _listed(engine, seat) if engine._own_moves else []
+    move = _among(engine, offered, text)
+    if move is None:
+        move = read_move(engine, text) if engine._own_moves else engine._parse(text)
+    if seat not in engine.to_move() and not engine._interrupts(move):
         waited = listed(f"{names[other]}'s" for other in engine.to_move())
-        rule = "players take turns"
-        raise IllegalMove(f"It is {waited} turn, so {names[seat]} has to wait.", rule, "printed")
-    if not is_open(engine):
-        refusal = engine.why_not(seat, move, names)
-    elif move in engine.last_resort(seat) and move in legal_moves(engine, seat):
-        refusal = None
-    else:
-        refusal = None if move in offered else _not_offered(engine, seat, move, offered, names)
-        if not refusal and (reason := engine.forbids(seat, move)):
-            variants = engine.overriding("forbids")
-            titles = listed(map(variant_title, variants))
-            refusal = IllegalMove(str(reason), titles, "changed" * bool(titles))
-            refusal = refusal if isinstance(reason, str) else _not_allowed(engine, variants, move)
-    if refusal:
+        reason = f"It is {waited} turn, so {names[seat]} has to wait."
+        raise IllegalMove(reason, "players take turns", "printed", "turns")
+    refusal = None if move in offered else _not_listed(engine, seat, move, offered, names)
+    refusal = refusal or _forbidden(engine, seat, move)
+    if refusal and not _is_last_resort(engine, seat, move):
         raise refusal
     return move
 
 
-def _among(offered: list[Any], text: str) -> Any:
+def _is_last_resort(engine: Engine, seat: int, move: Any) -> bool:
+    return move in _tidied(engine, engine.last_resort(seat)) and move in legal_moves(engine, seat)
+
+
+def _among(engine: Engine, offered: list[Any], text: str) -> Any:
     """The move that is spelt so: exactly, or as people type, or with its cards in any order."""
-    several = [move for move in offered if isinstance(move, Move) and move.cards[1:]]
-    for moves, spelling in ((offered, str), (offered, plain), (several, _in_order)):
+    exact = [move for move in offered if str(move) == text]
+    if len(exact) > 1:
+        problem = (
+            f"Different moves are spelt {quoted(text)}, so a saved game would mix them up. Give "
+            "each of their cards its own name."
+        )
+        raise error_in(type(engine), problem, "moves")
+    if exact:
+        return exact[0]
+    several = [move for move in offered if isinstance(move, Move) and len(move.cards) > 1]
+    for moves, spelling in ((offered, plain), (several, _in_order)):
         wanted = spelling(text)
         for move in moves:
             if spelling(str(move)) == wanted:
@@ -141,40 +143,60 @@ def _in_order(text: str) -> str:
     return " ".join(sorted(plain(text).split()))
 
 
-def _not_offered(
+def _not_listed(
     engine: Engine, seat: int, move: Any, offered: list[Any], names: Names
 ) -> IllegalMove | None:
-    variants = engine.overriding("moves")
-    if type(move) is engine.move_type:
+    """Why a move that is not listed is refused. A list need not hold every form of a move."""
+    rules = engine.rules
+    variants = rules.overriding("moves")
+    if is_usual(rules, move):
         # The game's own answer holds unless a variant has changed which of its moves there are.
         changed = _changed_moves(engine, seat, offered) if variants else set()
-        refusal = engine.why_not(seat, move, names)
-        if not changed or not (refusal or getattr(move, "verb", "") in {m.verb for m in changed}):
-            return refusal
-    return _not_allowed(engine, variants or engine.variants, move)
+        if type(move) is Move and move not in changed:
+            return _not_a_move(move, legal_moves(engine, seat))
+        breach = engine._why_not(seat, move, names)
+        if breach and not changed:
+            return breach.refusal(rules)
+        if not breach and move.verb not in {other.verb for other in changed}:
+            return None
+    fact = f"{quoted(str(move))} is not allowed now."
+    return refusal_under(rules, variants or rules.variants, fact)
 
 
 def _changed_moves(engine: Engine, seat: int, offered: list[Any]) -> set[Any]:
     """Those of the game's own kind that variants have added or taken away."""
     if seat not in engine.to_move():
         return set()
-    game: Any = next(base for base in type(engine).__mro__ if "rulebook" in vars(base))
-    own = {move for move in offered if type(move) is engine.move_type}
-    return own ^ {read_move(engine, move) for move in game.moves(engine, seat)}
+    usual = {move for move in offered if is_usual(engine.rules, move)}
+    return usual ^ set(_tidied(engine, engine.rules.game.moves(engine, seat)))
 
 
-def _not_allowed(engine: Engine, variants: Sequence[Variant], move: Any) -> IllegalMove:
-    return engine.refuse_under(variants, f"{quoted(str(move))} is not allowed now")
+def _not_a_move(move: Any, legal: list[Any]) -> IllegalMove:
+    some = legal[:MOVES_NAMED]
+    if len(legal) > MOVES_NAMED:
+        some.append("others")
+    return IllegalMove(f"{quoted(str(move))} is not a move now. You can: {listed(some, 'or')}.")
+
+
+def _forbidden(engine: Engine, seat: int, move: Any) -> IllegalMove | None:
+    if not (reason := engine.forbids(seat, move)):
+        return None
+    variants = engine.rules.overriding("forbids")
+    if not isinstance(reason, str):
+        return refusal_under(engine.rules, variants, f"{quoted(str(move))} is not allowed now.")
+    if not variants:
+        return IllegalMove(reason)
+    titles, ids = listed(map(variant_title, variants)), " ".join(map(variant_name, variants))
+    return IllegalMove(reason, titles, "changed", ids)
 
 
 def make_move(engine: Engine, seat: int, move: Any) -> None:
-    """Play a legal move, for an engine that is being listened to."""
-    told = len(engine.events)
-    engine.tell(Moved, seat, move, engine.is_secret(seat, move))
+    """Play a legal move, and tell whoever is listening."""
+    told = len(engine._events)
+    engine._tell(Moved, seat, move, engine.is_secret(seat, move))
     engine.play(seat, move)
-    if engine.listening and isinstance(move, Move) and _hides(seat, move, engine.events[told:]):
-        engine.events[told] = Moved(seat, move, True)
-    check_state(engine)
+    if engine.listening and isinstance(move, Move) and _hides(seat, move, engine._events[told:]):
+        engine._events[told] = Moved(seat, move, True)
 
 
 def _hides(seat: int, move: Move, events: Sequence[Event]) -> bool:
@@ -184,46 +206,3 @@ def _hides(seat: int, move: Move, events: Sequence[Event]) -> bool:
         for event in of_kind(Transferred, events)
         for card in (*move.cards, move.target)
     )
-
-
-def check_state(engine: Engine) -> None:
-    """Undo, views and search know only of declared state, so there may be no other."""
-    for name in vars(engine):
-        if not isinstance(getattr(type(engine), name, None), cached_property):
-            raise slip_at(
-                engine,
-                name,
-                f"self.{name} is not declared. In the class's body, give it a name that starts "
-                "with a small letter, and its first value or `cardkit.Pile()`.",
-            )
-    last = engine.players - 1
-    if engine.current not in engine.seats:
-        text = (
-            f"The turn went to {quoted(engine.current)}, but it must give a seat from 0 to {last}."
-        )
-        raise slip(engine, "next_seat play", text)
-    if not all(seat in engine.seats and seat is not True for seat in engine.winners):
-        raise slip_at(engine, "finish", f"The winners must be seats, from 0 to {last}.")
-    for name in engine.plan.state:
-        if isinstance(getattr(engine, name), list | dict | set) and name not in engine.plan.mutable:
-            raise slip_at(
-                engine, name, f"self.{name} holds a list, dict or set, so declare it as one."
-            )
-    waited = engine.outcome or answered(engine, "to_move", engine.to_move())
-    if not waited or isinstance(waited, int):
-        text = "It must give a list of one or more seats, until self.finish() is called."
-        raise slip(engine, "to_move", text)
-    for name, one in engine.plan.piles.items() if engine.move_type is Move else ():
-        piles = getattr(engine, name) if one.each_seat else [getattr(engine, name)]
-        if not all(type(pile) is list and list not in map(type, pile) for pile in piles):
-            each = "a list of cards for each seat" if one.each_seat else "a list of cards"
-            text = f"self.{name} must stay {each}. Move cards with self.transfer or self.deal."
-            raise slip_at(engine, name, text)
-
-
-def check_playable(engine: Engine) -> None:
-    """Ask a user's rules now what a table will ask, so that a slip undoes the move that met it."""
-    if is_open(engine):
-        answered(engine, "standings", engine.standings())
-        for seat in waited_for(engine):
-            legal_moves(engine, seat)

@@ -1,47 +1,59 @@
-"""From a user's keywords to a rule set: finding the variants, and checking the user's own."""
+"""From a user's keywords to a rule set: finding the variants, and checking the options."""
 
-import warnings
-from collections.abc import Iterable, Mapping
-from difflib import get_close_matches
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from cardkit.core.declarations import Option, declared
-from cardkit.core.errors import CardkitError, unknown
-from cardkit.core.rules import (
-    Rules,
-    Variant,
-    checked_options,
-    combined,
-    frozen,
-    names_used,
-    variant_name,
-)
+from cardkit.core.catalog import Checks, GameSpec
+from cardkit.core.declarations import declared, options_model, options_of
+from cardkit.core.errors import CardkitError, unknown, validated
+from cardkit.core.machinery import engine_class, methods_of
+from cardkit.core.rulebook import overruled_by
+from cardkit.core.rules import Rules, Variant, variant_name, variant_source
 from cardkit.core.words import option_key, quoted
 
-# The keywords of new_game, playtest and the rest, and of a rule file.
-KEYWORDS = (
-    "game", "games", "players", "seed", "position", "names", "variants", "bots", "workers",
-    "progress", "metrics", "skill", "move_limit", "grid", "goal", "rule_sets", "version", "path",
-    "paper", "only", "font",
-)  # fmt: skip
+# For a type of option, what reads one from a keyword such as a file's name.
+READERS: dict[Any, Callable[[object], object]] = {}
+
+
+def rules_from_keywords(
+    spec: GameSpec, keywords: Mapping[str, Any], known: Iterable[Variant] | None = None
+) -> Rules:
+    """As `make_rules`, but it may open a file, which a record or a form must never do."""
+    values = dict(keywords)
+    for option in options_of(spec.engine):
+        if option.kind in READERS and option.name in values:
+            given = values[option.name]
+            values[option.name] = option.default if given is None else READERS[option.kind](given)
+    return make_rules(spec, values, known)
 
 
 def make_rules(
-    base: type[Rules],
-    known: Iterable[Variant],
+    spec: GameSpec,
     options: Mapping[str, Any],
+    known: Iterable[Variant] | None = None,
     labels: Mapping[str, str] = {},
 ) -> Rules:
-    """`options["variants"]` holds classes, or names of the `known` ones."""
-    values, by_name = dict(options), by_their_names(known)
-    variants = _chosen(base, by_name, values.pop("variants", None) or ())
-    cls = combined(variants) if variants else base
-    for name, variant in by_name.items():
-        for option in (
-            values.keys() & declared(variant).options.keys() - declared(cls).options.keys()
-        ):
-            raise CardkitError(f"{option} is an option of the variant '{name}', which is not on.")
-    return frozen(cls, checked_options(cls, values, labels))
+    """A checked rule set. An error calls an option by its entry in `labels`, or else by its name.
+
+    `options["variants"]` holds classes, or names of the `known` ones: by default, the game's.
+    """
+    values, by_name = dict(options), by_their_names(spec.variants if known is None else known)
+    variants = _chosen(spec, by_name, values.pop("variants", None) or ())
+    cls = engine_class(Rules(spec.engine, variants))
+    for option in values.keys() - declared(cls).options.keys():
+        for name, variant in by_name.items():
+            if option in declared(variant).options:
+                text = f"{option} is an option of the variant '{name}', which is not on."
+                raise CardkitError(text)
+        raise unknown("option", option, [*declared(cls).options, "variants"])
+    checked = validated(options_model(cls), values, "That rule cannot be set", labels)
+    return Rules(spec.engine, variants, dict(checked))
+
+
+def as_plain_data(rules: Rules) -> dict[str, Any]:
+    """The options, and the variants by name, in JSON's terms."""
+    model = options_model(engine_class(rules)).model_construct(**dict(rules))
+    return model.model_dump(mode="json") | {"variants": [*map(variant_name, rules.variants)]}
 
 
 def by_their_names(variants: Iterable[Variant]) -> dict[str, Variant]:
@@ -49,15 +61,15 @@ def by_their_names(variants: Iterable[Variant]) -> dict[str, Variant]:
     return {variant_name(variant): variant for variant in variants}
 
 
-def _chosen(base: type[Rules], known: dict[str, Variant], wanted: object) -> tuple[Variant, ...]:
+def _chosen(spec: GameSpec, known: dict[str, Variant], wanted: object) -> tuple[Variant, ...]:
     chosen: dict[str, Variant] = {}
     items = wanted if isinstance(wanted, list | tuple | set | frozenset) else [wanted]
     for item in items:
         if not isinstance(item, str):
-            name = variant_name(variant := checked_variant(base, item))
-            taken = chosen.get(name) or known.get(name)
+            name = variant_name(variant := checked_variant(spec, item))
+            taken = chosen.get(name) or known.get(name) or variant
             # A house rule of ours gives way to the user's class of that name.
-            if taken not in (None, variant) and (name in chosen or taken.standing != "house"):
+            if taken is not variant and (name in chosen or variant_source(taken) != "house"):
                 raise CardkitError(
                     f"There is already a variant called '{name}'. Rename your class."
                 )
@@ -72,35 +84,22 @@ def _chosen(base: type[Rules], known: dict[str, Variant], wanted: object) -> tup
     return tuple(dict.fromkeys([*ours, *chosen.values()]))
 
 
-def checked_variant(base: type[Rules], variant: object) -> Variant:
-    if not (isinstance(variant, type) and issubclass(variant, base)) or variant is base:
+def checked_variant(spec: GameSpec, variant: object) -> Variant:
+    """`variant`, if it is a sound variant of this game."""
+    game = spec.engine
+    if not (isinstance(variant, type) and issubclass(variant, game)) or variant is game:
         raise CardkitError(
-            f"A variant is a name or a subclass of {base.__name__}, not {quoted(variant)}."
+            f"A variant is a name or a subclass of {game.__name__}, not {quoted(variant)}."
         )
-    usual = declared(base)
-    methods = [name for name in dir(base) if name[0] != "_" and callable(getattr(base, name))]
-    for name, value in variant.own.items():
-        if name in usual.options:
-            raise CardkitError(
-                f"{variant.__name__} sets the option {name}. Give it to new_game as a keyword."
-            )
-        if isinstance(value, Option) and (name in (*KEYWORDS, *usual.piles) or hasattr(base, name)):
-            raise CardkitError(f"An option cannot be called {quoted(name)}. Choose another name.")
-        if name in methods:
-            raise CardkitError(f"{variant.__name__} hides the method {name}. Choose another name.")
-    if all(_function(variant, name) is _function(base, name) for name in methods):
-        own = [name for name, value in vars(variant).items() if callable(value) and name[0] != "_"]
-        advice = f" {unknown('rule method', own[0], methods)}" if own else ""
-        raise CardkitError(f"{variant.__name__} changes no rule.{advice}")
-    # A method that nothing calls, and whose name is nearly a hook's, is a slip of the pen.
-    for name in vars(variant).keys() - {*dir(base), *variant.own, *names_used(variant), "_code"}:
-        if near := get_close_matches(name, methods, cutoff=0.85):
-            warnings.warn(
-                f"Nothing calls {variant.__name__}.{name}. Is it {near[0]}?", stacklevel=2
-            )
+    Checks.of_class(variant, game)
+    if not Rules(game, (variant,)).overriding(*methods_of(game)):
+        said = [f"{variant.__name__} changes no rule."]
+        for name in methods_of(variant):
+            if not hasattr(game, name):
+                said.append(str(unknown("rule method", name, methods_of(game))))
+        raise CardkitError(" ".join(said[:2]))
+    rules = [rule for section in spec.rulebook.values() for rule in section]
+    for name in overruled_by(variant):
+        if not any(name in (rule.id, rule.name) for rule in rules):
+            raise unknown("rule to replace", name, [rule.id for rule in rules])
     return variant
-
-
-def _function(cls: type, name: str) -> object:
-    method = getattr(cls, name)
-    return getattr(method, "__func__", method)

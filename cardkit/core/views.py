@@ -1,33 +1,43 @@
-"""What a seat may know, worked out from an engine's declarations, and a game that fits it."""
+"""What a seat may know, worked out from an engine's declarations."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from copy import deepcopy
-from dataclasses import dataclass
-from random import Random
-from typing import Any, Generic, TypeVar, cast
+from collections.abc import Container
+from typing import TYPE_CHECKING, Any
 
-from cardkit.core.cards import Card
-from cardkit.core.declarations import EVERYBODY, OWNER, Declared
-from cardkit.core.errors import CardkitError
-
-R = TypeVar("R")
+from cardkit.core.chance import Chance
+from cardkit.core.declarations import EVERYBODY, OWNER, per_class
+from cardkit.core.engine import Engine
+from cardkit.core.machinery import declared_by, engine_class, new_engine, stateless_engine
+from cardkit.core.piles import copied
+from cardkit.core.rules import Rules
 
 
-@dataclass(eq=False, repr=False)
-class View(Generic[R]):
+class View:
     """What one seat may know. With `seat=None`, what everybody knows.
 
-    It also has the engine's public state and piles, and the sizes of its other piles.
+    It has each public pile and all public state by name, its seat's share of a pile such as
+    `hands` as `hand`, and the sizes of the others, as `hand_sizes` and `stock_size`.
     """
 
-    rules: R
+    rules: Rules
     players: int
     seat: int | None
     to_move: tuple[int, ...]
-    winners: tuple[int, ...]
     hand: tuple[Any, ...]
-    remembered = cast(Any, None)  # the seat's Memory, for a bot that `needs_memory`
+    remembered: Any = None  # the seat's Memory, for a bot that `needs_memory`
+
+    def __init__(self, seen: dict[str, Any]) -> None:
+        self.__dict__ = seen
+
+    @property
+    def ask(self) -> Any:
+        """What answers the rules' questions, as in `view.ask.matches(card, top)`.
+
+        It is an engine that knows no more than this view does.
+        """
+        rules = self.rules
+        if engine_class(rules)._reads_state:
+            return with_gaps(self)
+        return stateless_engine(rules, self.players)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, View) and vars(self) == vars(other)
@@ -35,80 +45,103 @@ class View(Generic[R]):
     def __repr__(self) -> str:
         return f"View({', '.join(f'{name}={value!r}' for name, value in vars(self).items())})"
 
+    if TYPE_CHECKING:
 
-def copied(value: Any) -> Any:
-    """A copy of mutable state that shares nothing which can change."""
-    if value is None or isinstance(value, list | dict | set):
-        return _deep(value)
-    return value.copy()
+        def __getattr__(self, name: str) -> Any: ...
 
 
-def _deep(value: Any) -> Any:
-    """As deepcopy, which is too slow for a playtest."""
-    if type(value) is list:
-        return [_deep(item) for item in value]
-    if type(value) is dict:
-        return {key: _deep(item) for key, item in value.items()}
-    return value if isinstance(value, int | str | Card) else deepcopy(value)
+class Viewer:
+    """Makes the views of one class of engine, with `only` these fields if any are named."""
+
+    def __init__(self, cls: type[Engine], only: Container[str] | None = None) -> None:
+        def wanted(name: str) -> bool:
+            return only is None or name in only
+
+        plan, self.whole = cls._declared, only is None
+        self.kind, self.defaults = cls._view_type or View, plan.defaults
+        self.public = [*filter(wanted, ("rules", "players", *plan.public))]
+        self.turn_secrets = plan.turn_secrets
+        self.mutable = [name for name in plan.mutable if name in plan.public]
+        # Each of these holds a pile's name in the view, its name in the engine, and `each_seat`.
+        self.open, self.own, self.sizes = [], [], []
+        for name, pile in plan.piles.items():
+            if pile.seen_by is EVERYBODY and wanted(name):
+                self.open.append((name, name, pile.each_seat))
+            if pile.seen_by is OWNER and wanted(pile.own_name):
+                self.own.append((pile.own_name, name, pile.each_seat))
+            if pile.seen_by is not EVERYBODY and pile.counted and wanted(pile.size_name):
+                self.sizes.append((pile.size_name, name, pile.each_seat))
+
+    def view(self, engine: Engine, seat: int | None) -> Any:
+        """Built up from what may be seen, so that nothing is shown by being forgotten."""
+        seen: dict[str, Any] = {"seat": seat, "hand": ()}
+        for name in self.public:
+            seen[name] = getattr(engine, name)
+        for field, name, _ in self.own:
+            seen[field] = () if seat is None else tuple(getattr(engine, name)[seat])
+        for field, name, each_seat in self.sizes:
+            pile = getattr(engine, name)
+            seen[field] = tuple(map(len, pile)) if each_seat else len(pile)
+        for field, name, each_seat in self.open:
+            pile = getattr(engine, name)
+            seen[field] = tuple(map(tuple, pile) if each_seat else pile)
+        if self.whole:
+            seen["to_move"] = () if engine.outcome else tuple(engine.to_move())
+            for name in self.turn_secrets:
+                seen[name] = (
+                    getattr(engine, name) if seat == engine.current else self.defaults[name]
+                )
+            for name in self.mutable:
+                seen[name] = copied(seen[name])
+        return self.kind(seen)
 
 
-def seen_by(seat: int | None, plan: Declared, engine: Any) -> dict[str, Any]:
-    """Built up from what may be seen, and sharing nothing that can change."""
-    seen = dict(zip(plan.public_names, plan.get_public(engine)))  # noqa: B905
-    seen["seat"], seen["hand"] = seat, ()
-    for name in plan.movers:
-        seen[name] = getattr(engine, name) if seat == engine.current else plan.defaults[name]
-    for name in plan.mutable:
-        if name in seen:
-            seen[name] = copied(seen[name])
-    for name, each_seat, audience, one, size in plan.in_views:
-        pile = getattr(engine, name)
-        if audience is EVERYBODY:
-            seen[name] = tuple(map(tuple, pile) if each_seat else pile)
-            continue
-        if audience is OWNER:
-            seen[one] = () if seat is None else tuple(pile[seat])
-        if size:
-            seen[size] = tuple(map(len, pile)) if each_seat else len(pile)
-    return seen
+viewer_of = per_class(Viewer)
 
 
-def piles_in(view: View[Any], plan: Declared) -> dict[str, Any]:
-    """Its piles, with None for each hidden card, and for a hidden pile of secret size."""
+def view_of(engine: Engine, seat: int | None) -> Any:
+    """What this seat may know. With no seat, what everybody knows."""
+    return viewer_of(type(engine)).view(engine, seat)
+
+
+def glancer(rules: Rules, players: int, fields: Container[str] | None) -> Viewer:
+    """What makes glances: views with only these fields, which are good until the next move.
+
+    Under a variant they may not be enough, and then the views are whole.
+    """
+    cls = engine_class(rules)
+    if fields is None or (fields and (cls._own_moves or cls._reads_state)):
+        return viewer_of(cls)
+    viewer = Viewer(cls, fields)
+    unchanging = {"rules": rules, "players": players, "ask": stateless_engine(rules, players)}
+    viewer.kind = type("Glance", (viewer.kind,), unchanging)
+    return viewer
+
+
+def piles_in(view: View) -> dict[str, Any]:
+    """Its piles, with None for each hidden card. A hidden pile of secret size is empty."""
     seen, piles = vars(view), {}
-    for name, each_seat, audience, one, size in plan.in_views:
-        held: Any
-        if audience is EVERYBODY:
-            held = list(map(list, seen[name]) if each_seat else seen[name])
-        elif each_seat:
-            held = [[None] * count for count in seen[size]] if size else [None] * view.players
-            if audience is OWNER and view.seat is not None:
-                held[view.seat] = list(seen[one])
+    for name, pile in declared_by(view.rules).piles.items():
+        held: list[Any]
+        if pile.seen_by is EVERYBODY:
+            held = list(map(list, seen[name]) if pile.each_seat else seen[name])
+        elif pile.each_seat:
+            held = [[None] * size for size in seen.get(pile.size_name, [0] * view.players)]
+            if pile.seen_by is OWNER and view.seat is not None:
+                held[view.seat] = list(seen[pile.own_name])
         else:
-            held = [None] * seen[size] if size else None
+            held = [None] * seen.get(pile.size_name, 0)
         piles[name] = held
     return piles
 
 
-def with_gaps(view: View[Any], plan: Declared) -> dict[str, Any]:
-    """The state that a view shows, with None for each card that it does not."""
-    if not plan.imaginable:
-        raise CardkitError("The size of a pile is secret, so this game cannot be imagined.")
-    state = {name: vars(view)[name] for name in (*plan.public, *plan.movers)}
-    state |= {name: copied(state[name]) for name in plan.mutable if name in state}
-    return state | piles_in(view, plan)
-
-
-def fill_gaps(
-    piles: Sequence[list[Any]], deck: Sequence[Any], seen: Iterable[Any], rng: Random
-) -> None:
-    """Deal what is left of `deck`, once the `seen` cards are out, in the place of each None."""
-    unseen = list((Counter(deck) - Counter(seen)).elements())
-    unseen.sort(key=lambda _: rng.random())
-    for pile in piles:
-        if None in pile:
-            # A position may hold more cards than the deck has.
-            pile[:] = [
-                card if card is not None else unseen.pop() if unseen else rng.choice(deck)
-                for card in pile
-            ]
+def with_gaps(view: View, chance: Chance | None = None) -> Engine:
+    """The game that a view shows, with None for each card that it does not."""
+    engine = new_engine(view.rules, view.players, chance)
+    plan = engine._declared
+    for name in (*plan.public, *plan.turn_secrets):
+        value = vars(view)[name]
+        setattr(engine, name, copied(value) if name in plan.mutable else value)
+    for name, held in piles_in(view).items():
+        setattr(engine, name, held)
+    return engine

@@ -7,7 +7,6 @@ from typing import Any
 
 # A suit that is copied from a page may bring U+FE0E or U+FE0F along.
 _TYPED = str.maketrans("−–♠♥♦♣", "--shdc", "\ufe0e\ufe0f")
-LIKE_A_FORMULA = r"'*[=+\-@]"
 _short = reprlib.Repr()
 _short.maxstring = _short.maxother = 60
 
@@ -22,11 +21,6 @@ def quoted(value: object) -> str:
     if isinstance(value, int) and value.bit_length() > 256:
         return "a number that long"
     return _short.repr(value)
-
-
-def file_stem(words: str) -> str:
-    """Somebody's words as a file's name, safe on any system."""
-    return re.sub(r"\W+", "-", words).strip("-")
 
 
 def listed(things: Iterable[object], joint: str = "and") -> str:
@@ -46,11 +40,6 @@ def points(standing: int) -> str:
 
 def cards_left(standing: int) -> str:
     return f"{counted(-standing, 'card')} left"
-
-
-def as_cell(text: str) -> str:
-    """A spreadsheet would run a text that starts like a formula, so a ' goes before it."""
-    return re.sub(f"^(?={LIKE_A_FORMULA})", "'", text)
 
 
 def shown(value: object) -> str:

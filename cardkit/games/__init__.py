@@ -1,9 +1,9 @@
 """The games. Each folder holds one game's rules, engine, words and bot."""
 
-from cardkit.core.box import register
+from cardkit.core.catalog import register
 from cardkit.games import absolute, awesome, cqns, eins
 
-register(cqns.BOX)
-register(eins.BOX)
-register(absolute.BOX)
-register(awesome.BOX)
+register(cqns.SPEC)
+register(eins.SPEC)
+register(absolute.SPEC)
+register(awesome.SPEC)

@@ -5,14 +5,13 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field
-
-from cardkit.core.cards import Face
-from cardkit.core.declarations import NOBODY, OWNER, Pile, option
+from cardkit.core.declarations import NOBODY, OWNER, Pile, option, stateless
 from cardkit.core.engine import Engine
 from cardkit.core.errors import CardkitError
+from cardkit.core.piles import census
+from cardkit.core.positions import Position
 from cardkit.core.rulebook import Rule
 from cardkit.core.words import counted, plain, quoted
 
@@ -21,8 +20,11 @@ SYMBOLS = dict(zip(SUITS, "♠♥♦♣☾♜", strict=True))
 CARD_PATTERN = r"[+-]? ?\d{1,2} ?[shdcmt](?![a-z])"
 MOST_CARDS = 300
 
-DECK = Rule("the deck", "published", "The cards are numbered up to {highest} in both signs.")
+DECK = Rule(
+    "deck", "the deck", "published", "The cards are numbered up to {highest} in both signs."
+)
 SUITS_RULE = Rule(
+    "suits",
     "the suits",
     "assumed",
     "There are {suits:suit}, with {zeros:zero} in each.",
@@ -93,6 +95,7 @@ class DeckRules(Engine):
 
     @DECK
     @SUITS_RULE
+    @stateless
     def cards(self) -> tuple[Card, ...]:
         """The whole deck."""
         return _deck(self.suits, self.highest, self.zeros)
@@ -103,16 +106,18 @@ class DeckRules(Engine):
         del self.discards[:-1]
         self.say("The discards were shuffled into a new stock.")
 
-    def arrange_stock(self, given: "DeckPosition") -> None:
+    def arrange_stock(self, position: Position) -> None:
         """The stock that a position gives, or else the cards that it names nowhere, shuffled."""
-        self.stock, left = read_cards(given.stock or [])[::-1], Counter(self.cards())
-        for one in self.census():
+        given = position.given.get("stock") is not None
+        self.stock = read_cards(position.pile("stock", str, MOST_CARDS)) if given else []
+        left = Counter(self.cards())
+        for one in census(self):
             if one not in left:
                 raise CardkitError(f"The position holds {one}, which is not in this deck.")
             if not left[one]:
                 raise CardkitError(f"The position holds {one} more often than the deck does.")
             left[one] -= 1
-        if given.stock is None:
+        if not given:
             self.stock = self.shuffled(left.elements(), "deal")
 
 
@@ -121,42 +126,6 @@ def _deck(suits: int, highest: int, zeros: int) -> tuple[Card, ...]:
     faces = [(sign, number) for sign in (-1, 1) for number in range(1, highest + 1)]
     faces += [((-1) ** index, 0) for index in range(zeros)]
     return tuple(card(*face, suit) for suit in list(SUITS)[:suits] for face in faces)
-
-
-def spelled(sentence: str) -> str:
-    """A sentence with its cards as they look. U+FE0E asks for a glyph, not an emoji."""
-    return re.sub(
-        r"(?<!\w)([+-])(\d+)([SHDCMT]?)\b",
-        lambda found: (
-            found[1].replace("-", "−") + found[2] + (found[3] and SYMBOLS[found[3]] + "\ufe0e")
-        ),
-        sentence,
-    )
-
-
-def faces(rules: DeckRules) -> list[Face]:
-    return [
-        Face(
-            text=spelled(one.face),
-            label=SUITS[one.suit] + " · wild" * (not one.number),
-            corner=spelled(one.face),
-            mark=SYMBOLS[one.suit],
-            framed=one.sign < 0,
-            back="±",
-        )
-        for one in sorted(rules.cards(), key=lambda one: (list(SUITS).index(one.suit), one))
-    ]
-
-
-Named = Annotated[list[str], Field(max_length=MOST_CARDS)]
-
-
-class DeckPosition(BaseModel):
-    model_config = ConfigDict(extra="forbid", defer_build=True)
-
-    hands: list[Named]
-    top: str
-    stock: Named | None = None
 
 
 def read_cards(names: Iterable[str]) -> list[Card]:

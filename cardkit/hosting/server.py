@@ -18,7 +18,6 @@ from traitlets.config import Config
 from voila.app import Voila
 from voila.voila_identity_provider import VoilaIdentityProvider
 
-from cardkit.core import folders
 from cardkit.core.errors import CardkitError
 from cardkit.core.words import quoted
 from cardkit.hosting.gate import Gate, Kernels, ServerState
@@ -26,6 +25,7 @@ from cardkit.hosting.network import LOOPBACK, free_port, lan_addresses, pages_th
 from cardkit.rooms.register import end_idle_lesson
 from cardkit.rooms.store import Store, StoreFailed
 from cardkit.rooms.visitor import HEADER
+from cardkit.things import FOLDER_VARIABLE, data_folder
 from cardkit.ui.notebooks import served, shipped, use_our_jupyter_files
 
 EVERYWHERE = "0.0.0.0"
@@ -138,10 +138,10 @@ def serve(
     if lan and not (url or addresses):
         raise CardkitError("This computer is on no network. Join the Wi-Fi, and try again.")
     port = free_port(port, USUAL_PORT)
-    folder = (data_dir or folders.data_folder()).expanduser().resolve()
+    folder = (data_dir or data_folder()).expanduser().resolve()
     if folder.is_relative_to(shipped().resolve()):
         raise CardkitError("The data cannot go among the notebooks that are served.")
-    os.environ[folders.VARIABLE] = str(folder)
+    os.environ[FOLDER_VARIABLE] = str(folder)
     store = Store()
     if new_keys:
         store.run("DELETE FROM keys")
@@ -169,7 +169,7 @@ def serve(
         tidy = partial(IOLoop.current().run_in_executor, None, _tidy, store)
         PeriodicCallback(tidy, 1000 * TIDY_SECONDS).start()
         if open_browser:
-            first = f"{server.display_url}{'teacher' * lan}?key={shared.teacher_key}"
+            first = f"{server.display_url}{'teacher' if lan else ''}?key={shared.teacher_key}"
             Thread(target=webbrowser.open, args=(first,), daemon=True).start()
 
     IOLoop.current().add_callback(announce)

@@ -3,8 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from cardkit.authoring.loading import load_served
 from cardkit.core.errors import whole_number
-from cardkit.games.own.loading import load_served
 from cardkit.lessons.base import Lesson
 from cardkit.lessons.pages import LessonPage
 from cardkit.ui import notebooks

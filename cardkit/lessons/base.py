@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from markupsafe import Markup
 
 from cardkit.core.errors import unknown
-from cardkit.core.verdict import Verdict
 from cardkit.lessons.blocks import Asked, Block, Play, Reading
 from cardkit.lessons.exercises import Exercise
 from cardkit.lessons.pages import LessonPage
 from cardkit.markup import part
+from cardkit.puzzles.base import Verdict
 from cardkit.rooms.visitor import current
 from cardkit.ui import notebooks
 

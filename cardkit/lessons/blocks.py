@@ -9,12 +9,12 @@ from markupsafe import Markup
 from cardkit.core.game import Game
 from cardkit.lessons.exercises import Exercise
 from cardkit.markup import part
-from cardkit.ui.local_sitting import LocalSitting
+from cardkit.ui.controller import Aids
+from cardkit.ui.local_controller import LocalController
 from cardkit.ui.pages.base import Page
 from cardkit.ui.pages.local import LocalPage
 from cardkit.ui.picture import still
 from cardkit.ui.router import Router
-from cardkit.ui.sitting import Aids
 
 
 def picture(name: str, *things: object) -> Markup:
@@ -66,8 +66,8 @@ Block = Reading | Toy | Asked | Practice | Play
 def play(game: Game, bot: str = "greedy", arithmetic: bool = True) -> Play:
     def seated(router: Router) -> Page:
         seats = ["human", *[bot] * (game.players - 1)]
-        sitting = LocalSitting(game.copy(), seats, Aids(arithmetic=arithmetic))
-        sitting.paused = False
-        return LocalPage(router, sitting)
+        controller = LocalController(game.copy(), seats, Aids(arithmetic=arithmetic))
+        controller.paused = False
+        return LocalPage(router, controller)
 
-    return Play(f"Play {game.box.title}", seated)
+    return Play(f"Play {game.spec.title}", seated)

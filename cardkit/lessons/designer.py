@@ -9,17 +9,18 @@ from cardkit.analysis.checks import check
 from cardkit.analysis.playtests import playtest
 from cardkit.analysis.reports import Report
 from cardkit.core.bot import Bot
-from cardkit.core.box import find_box
+from cardkit.core.catalog import find_game
+from cardkit.core.dealing import new_game
 from cardkit.core.errors import CardkitError
-from cardkit.core.game import new_game
-from cardkit.core.verdict import Verdict
+from cardkit.core.machinery import usual_engine
 from cardkit.games.awesome.engine import AwesomeRules
 from cardkit.games.eins.engine import EinsRules
 from cardkit.lessons.base import Lesson, Notes
 from cardkit.lessons.blocks import Reading
 from cardkit.lessons.exercises import Exercise, number
+from cardkit.puzzles.base import Verdict
 
-PRINTED, PLAYERS = AwesomeRules(), 4
+PRINTED, PLAYERS = usual_engine(AwesomeRules), 4
 CARDS = PRINTED.awesome_each * PLAYERS
 TO_ANSWER = CARDS - PRINTED.awesome_each
 TEST_GAMES, MARGIN = 300, 0.15
@@ -50,7 +51,7 @@ def judge_fix(options: object) -> Verdict:
     if not isinstance(options, Mapping):
         raise CardkitError('Give options as a dict, like {"hand_size": 7}.')
     settings = {"short_hands": "stop", **options, "players": PLAYERS, "games": 1, "seed": 1}
-    if (report := playtest("awesome", **settings)).trial.rules.short_hands == "sit_out":  # type: ignore[attr-defined]
+    if (report := playtest("awesome", **settings)).trial.rules.short_hands == "sit_out":
         return Verdict(False, "Sitting out hides the shortage. Can everybody answer every card?")
     left, drafted = unjudged(report)
     if left:
@@ -63,7 +64,8 @@ def judge_fix(options: object) -> Verdict:
 
 
 def judge_variant(variant: Any) -> Verdict:
-    rules, usual = new_game("eins", variants=[variant]).rules, EinsRules()
+    rules: Any
+    rules, usual = new_game("eins", variants=[variant]).engine, usual_engine(EinsRules)
     cards = [card for card in usual.cards() if card.number]
     for card, top in product(cards, cards):
         goes, ten = rules.matches(card, top), card.number + top.number == usual.highest
@@ -110,17 +112,17 @@ def judge_bot(bot: Any) -> Verdict:
 
 
 def judge_game(name: Any) -> Verdict:
-    box = find_box(name)
-    if box.credit:
-        raise CardkitError(f"{box.title} is not yours. Give the name of the game that you added.")
-    if box.players[0] == 1:
+    spec = find_game(name)
+    if spec.credit:
+        raise CardkitError(f"{spec.title} is not yours. Give the name of the game that you added.")
+    if spec.players[0] == 1:
         raise CardkitError("This exercise sets bots against each other, so it needs two players.")
-    check(box.name, games=2)
-    better, figures = skill(box.name, "greedy")
+    check(spec.name, games=2)
+    better, figures = skill(spec.name, "greedy")
     tip = " Next, playtest it: are the seats fair?"
     if not better:
         tip = " Make choices matter more. If every card is played in the end, the deal decides."
-    return Verdict(better, f"{box.title} passes the checks. A greedy bot {figures}.{tip}")
+    return Verdict(better, f"{spec.title} passes the checks. A greedy bot {figures}.{tip}")
 
 
 NOTES = Notes(
@@ -177,7 +179,7 @@ LESSON = Lesson(
         ),
         "variant": Exercise(
             "Let an Eins card also go on one whose number adds up with its own to ten.",
-            f"return card.number + top.number == {EinsRules().highest} or "
+            f"return card.number + top.number == {usual_engine(EinsRules).highest} or "
             "super().matches(card, top)",
             judge_variant,
         ),

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from cardkit.core.errors import CardkitError
-from cardkit.core.verdict import Verdict
 from cardkit.core.words import listed, plain
+from cardkit.puzzles.base import Verdict
 
 LONGEST = 3_000
 _MINUS = r"(?<![a-z])(minus|negative|neg|take away)|[\u2010-\u2014\uff0d]"

@@ -8,13 +8,13 @@ from random import Random
 from cardkit.analysis.estimates import Estimate, wilson
 from cardkit.analysis.playtests import playtest
 from cardkit.analysis.reports import Report
+from cardkit.core.dealing import new_game
 from cardkit.core.errors import CardkitError
-from cardkit.core.game import new_game
-from cardkit.core.verdict import Verdict
 from cardkit.core.words import counted
 from cardkit.lessons.base import Lesson, Notes
 from cardkit.lessons.blocks import Reading, Toy, picture, play
 from cardkit.lessons.exercises import Exercise, choice, number
+from cardkit.puzzles.base import Verdict
 
 TOSSES, PUPILS = 10, 30
 EVEN, CLOSE_ENOUGH, TEST_GAMES = 0.5, 0.05, 4_000
@@ -124,8 +124,8 @@ def more_exercise() -> Exercise:
         f"Half the width takes four times the games, and gives about {width(4 * games)}.",
         {2 * games: f"Twice the games is not enough: that gives {width(2 * games)}."},
         lambda given: (
-            f"{given:g} games give about {width(max(given, 1))}. " * (given >= 1)
-            + "In the picture, how many times more games does each row have?"
+            f"{max(given, 1):g} games give about {width(max(given, 1))}. In the picture, how many "
+            "times more games does each row have?"
         ),
         leeway=games // 2,
     )

@@ -6,18 +6,20 @@ from random import Random
 import networkx as nx
 from markupsafe import Markup
 
-from cardkit.core.game import Game, new_game
+from cardkit.core.dealing import new_game
+from cardkit.core.game import Game
+from cardkit.core.machinery import usual_engine
 from cardkit.core.words import counted, listed
 from cardkit.games.cqns.engine import CqnsRules
-from cardkit.games.cqns.graph import graph
 from cardkit.games.cqns.layout import CENTRE
 from cardkit.games.cqns.moves import Cell
-from cardkit.games.cqns.puzzles import game_on, grown
 from cardkit.lessons.base import Lesson, Notes
 from cardkit.lessons.blocks import Reading, Toy, picture, play
 from cardkit.lessons.exercises import Exercise, choice, number
+from cardkit.puzzles.cqns import game_on, grown
+from cardkit.ui.graph import graph
 
-NUMBERS = sorted(set(CqnsRules().deck))
+NUMBERS = sorted(set(usual_engine(CqnsRules).deck))
 
 
 def laid(cards: dict[str, int]) -> Game:
@@ -56,7 +58,7 @@ def drawn(game: Game, marks: Mapping[Cell, str], coloured: bool = False) -> Mark
 
 def the_lock() -> Reading:
     (cell,) = graph(SHOWN).graph["locked"]
-    takes = {n: [m for m in NUMBERS if SHOWN.rules.fits(m, n)] for n in around(SHOWN, cell)}
+    takes = {n: [m for m in NUMBERS if SHOWN.view().ask.fits(m, n)] for n in around(SHOWN, cell)}
     wants = listed(f"the {n} wants {listed(fits, 'or')}" for n, fits in takes.items())
     return Reading(
         drawn(SHOWN, {cell: "?"}),
@@ -125,7 +127,7 @@ def edges_exercise() -> Exercise:
             ends: "That counts every edge twice, once from each end.",
             2 * ends: "You doubled. It is the degrees that are twice the edges.",
         },
-        lambda n: f"{n:g} edge{'s' * (n != 1)} would have {2 * n:g} ends, and these have {ends}.",
+        lambda n: f"With {n:g} there would be {2 * n:g} ends, and these have {ends}.",
     )
 
 

@@ -9,9 +9,9 @@ from markupsafe import Markup
 from pydantic import BaseModel, Field
 
 from cardkit.core.errors import CardkitError
-from cardkit.core.puzzle import LEVELS
 from cardkit.lessons.blocks import Asked, Block, Play, Practice, Reading, Toy
 from cardkit.lessons.exercises import LONGEST, Exercise
+from cardkit.puzzles.base import LEVELS
 from cardkit.things import Thing
 from cardkit.ui.pages.homework import Answered, HomeworkPage
 from cardkit.ui.pages.local import LocalPage

@@ -2,13 +2,14 @@
 
 from random import Random
 
+from cardkit.core.machinery import usual_engine
 from cardkit.core.words import listed
 from cardkit.games.absolute.engine import AbsoluteRules
-from cardkit.games.absolute.sums import add_up
-from cardkit.games.absolute.sums import minus as said
 from cardkit.games.signed_deck import read_cards
 from cardkit.lessons.blocks import picture
 from cardkit.lessons.exercises import Exercise, number
+from cardkit.ui.boards.sums import add_up
+from cardkit.ui.boards.sums import minus as said
 
 # For each level: how many numbers, and how far from zero they go.
 SHAPES = {1: (2, 5), 2: (3, 10), 3: (4, 10)}
@@ -19,7 +20,7 @@ def question(level: int, rng: Random) -> Exercise:
     signs = [1, -1, *rng.choices([1, -1], k=count - 2)]
     values = [sign * rng.randint(1, most) for sign in rng.sample(signs, count)]
     cards = tuple(read_cards([f"{value:+}S" for value in values]))
-    end, line = sum(values), picture("hops", add_up(AbsoluteRules(), cards), False)
+    end, line = sum(values), picture("hops", add_up(usual_engine(AbsoluteRules), cards), False)
     terms = " + ".join(f"({said(value)})" for value in values)
     stops = listed(said(sum(values[: n + 1])) for n in range(count))
     if level > 1 and rng.random() < 0.5:

@@ -4,15 +4,15 @@ from itertools import count
 from random import Random
 
 from cardkit.bots import BotPlayers
-from cardkit.core.game import new_game
-from cardkit.core.verdict import Verdict
-from cardkit.games.awesome.deck import Card
-from cardkit.games.awesome.reading import OUR_DECK
+from cardkit.bots.simple import greedy_for
+from cardkit.core.dealing import new_game
+from cardkit.games.awesome.deck import OUR_DECK, Card
 from cardkit.games.awesome.rules import STORY_PAIRS
-from cardkit.games.awesome.stories import CHECKLIST, FRAME
 from cardkit.lessons.base import Lesson, Notes
 from cardkit.lessons.blocks import Play, Reading, Toy, picture, play
 from cardkit.lessons.exercises import Exercise, choice
+from cardkit.puzzles.base import Verdict
+from cardkit.ui.boards.stories import CHECKLIST, FRAME
 
 PARTS = {"who": "a character", "where": "a setting", "event": "something that happens"}
 AWESOME, IDEAS = OUR_DECK.cards["A"], OUR_DECK.cards["I"]
@@ -61,7 +61,7 @@ def story_time() -> Play:
     """The first deal on which bots bring the first seat to its claim."""
     for seed in count():
         game = new_game("awesome", seed=seed)
-        bots = BotPlayers(game, [game.box.greedy] * game.players)
+        bots = BotPlayers(game, [greedy_for(game.rules)] * game.players)
         while game.view().step != "claim" and not game.is_over:
             bots.play(1)
         if game.current_player == 0:

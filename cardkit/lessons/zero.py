@@ -6,25 +6,27 @@ from random import Random
 
 from markupsafe import Markup
 
+from cardkit.core.dealing import new_game
 from cardkit.core.errors import CardkitError
-from cardkit.core.game import new_game
-from cardkit.core.puzzle import puzzle
-from cardkit.core.verdict import Verdict
+from cardkit.core.machinery import usual_engine
 from cardkit.core.words import listed
+from cardkit.games.absolute import GENTLE
 from cardkit.games.absolute.engine import AbsoluteRules
-from cardkit.games.absolute.puzzles import GENTLE
 from cardkit.games.absolute.sets import Cards, total
-from cardkit.games.absolute.sums import add_up
-from cardkit.games.absolute.sums import minus as said
 from cardkit.games.eins.engine import EinsRules
-from cardkit.games.signed_deck import SUITS, read_cards, spelled
+from cardkit.games.signed_deck import SUITS, read_cards
 from cardkit.lessons import practice
 from cardkit.lessons.base import Lesson, Notes
 from cardkit.lessons.blocks import Play, Practice, Reading, Toy, picture, play
 from cardkit.lessons.exercises import Exercise, NotUnderstood, choice, number, numbers_in
+from cardkit.looks import signs_and_suits
+from cardkit.puzzles import puzzle
+from cardkit.puzzles.base import Verdict
+from cardkit.ui.boards.sums import add_up
+from cardkit.ui.boards.sums import minus as said
 from cardkit.ui.pages.puzzle import PuzzlePage
 
-RULES = AbsoluteRules()
+RULES = usual_engine(AbsoluteRules)
 OWN_SCORE = 9
 UNORDERED = (3, -8, 5, -1)
 
@@ -179,14 +181,16 @@ def furthest_exercise() -> Exercise:
 
 def match_exercise() -> Exercise:
     top, *hand = cards("-6H -5S +6C +9D")
-    (good,) = (card for card in hand if EinsRules().matches(card, top))
+    (good,) = (card for card in hand if usual_engine(EinsRules).matches(card, top))
     replies = {
-        spelled(str(card)): f"Both are {top.number} steps from zero."
+        signs_and_suits(str(card)): f"Both are {top.number} steps from zero."
         if card is good
         else f"It is {card.number} steps from zero, not {top.number}, and has another suit."
         for card in hand
     }
-    return choice("In Eins, which card goes on this one?", spelled(str(good)), replies, row((top,)))
+    return choice(
+        "In Eins, which card goes on this one?", signs_and_suits(str(good)), replies, row((top,))
+    )
 
 
 def score_exercise() -> Exercise:

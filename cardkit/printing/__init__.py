@@ -6,17 +6,21 @@ from typing import Any
 
 from reportlab.lib.units import mm
 
-from cardkit.core.box import Box, find_box
-from cardkit.core.engine import new_engine, objection
+from cardkit.core.catalog import GameSpec, find_game
+from cardkit.core.dealing import MAX_SEED
 from cardkit.core.errors import CardkitError, unknown, whole_number
-from cardkit.core.puzzle import LEVELS, MAX_SEED, Puzzle
+from cardkit.core.machinery import new_engine, objection
 from cardkit.core.record import FilePath, write_file
 from cardkit.core.rules import Rules
-from cardkit.core.variants import make_rules
+from cardkit.core.tracing import explained
+from cardkit.core.variants import rules_from_keywords
 from cardkit.core.words import quoted
+from cardkit.looks import faces
 from cardkit.printing import pages
 from cardkit.printing.sheets import sheets
 from cardkit.printing.writer import PdfWriter
+from cardkit.puzzles import PUZZLES
+from cardkit.puzzles.base import LEVELS, Puzzle
 
 __all__ = ["PARTS", "PdfWriter", "card_images", "kit", "print_and_play", "worksheets"]
 
@@ -44,7 +48,7 @@ def worksheets(
 
 def kit(
     pdf: PdfWriter,
-    box: Box,
+    spec: GameSpec,
     rules: Rules,
     players: int,
     parts: Collection[str],
@@ -54,26 +58,27 @@ def kit(
     answers: bool = True,
     levels: Collection[int] = LEVELS,
 ) -> None:
-    if not box.puzzles and set(parts) == {"puzzles"}:
-        raise CardkitError(f"{box.title} has no puzzles.")
-    pdf.canvas.setTitle(f"{box.title}: print and play")
+    if not PUZZLES.get(spec.name, []) and set(parts) == {"puzzles"}:
+        raise CardkitError(f"{spec.title} has no puzzles.")
+    pdf.canvas.setTitle(f"{spec.title}: print and play")
     if "rules" in parts:
-        pages.summary(pdf, box, new_engine(rules, players))
+        pages.summary(pdf, spec, new_engine(rules, players))
     if "cards" in parts:
-        sheets(pdf, box.title, box.faces(new_engine(rules, players)), backs, bleed * mm)
-    if "puzzles" in parts and box.puzzles:
-        kinds = [kind for kind in box.puzzles if kind.goes_with(rules)]
+        sheets(pdf, spec.title, faces(rules, players), backs, bleed * mm)
+    if "puzzles" in parts and PUZZLES.get(spec.name, []):
+        kinds = [kind for kind in PUZZLES.get(spec.name, []) if kind.goes_with(rules)]
         worksheets(pdf, kinds, seed, levels, backs and "cards" in parts, answers)
 
 
 def card_images(
-    pdf: PdfWriter, box: Box, rules: Rules, players: int, bleed: float
+    pdf: PdfWriter, spec: GameSpec, rules: Rules, players: int, bleed: float
 ) -> dict[str, bytes]:
     from cardkit.printing.images import images
 
-    return images(pdf, box.title, box.faces(new_engine(rules, players)), bleed * mm)
+    return images(pdf, spec.title, faces(rules, players), bleed * mm)
 
 
+@explained
 def print_and_play(
     path: FilePath,
     game: str,
@@ -96,11 +101,11 @@ def print_and_play(
     `backs` are for printing on both sides, `bleed` is in mm, and `images` is a new folder that gets
     a picture of each card. With a `level`, from 1 to 3, the worksheets have only that one.
     """
-    box = find_box(game)
-    rules = make_rules(box.rules, box.variants, box.rules.from_keywords(options))
+    spec = find_game(game)
+    rules = rules_from_keywords(spec, options)
     if players is None:
-        players = max(box.players, key=lambda count: (not objection(rules, count), count))
-    players = whole_number(players, "The number of players", box.players[0], box.players[-1])
+        players = max(spec.players, key=lambda count: (not objection(rules, count), count))
+    players = whole_number(players, "The number of players", spec.players[0], spec.players[-1])
     given = only.split(",") if isinstance(only, str) else only
     if not isinstance(given, list | tuple) or not given:
         raise CardkitError(f"Name the parts to print, like 'cards', not {quoted(only)}.")
@@ -116,14 +121,14 @@ def print_and_play(
         raise CardkitError(f"The bleed is from 0 to {MOST_BLEED} mm, not {quoted(bleed)}.")
     pdf, seed = PdfWriter(paper, font), whole_number(seed, "The seed", 0, MAX_SEED)
     levels = LEVELS if level is None else [whole_number(level, "The level", 1, len(LEVELS))]
-    kit(pdf, box, rules, players, parts, seed, bool(backs), bleed, levels=levels)
+    kit(pdf, spec, rules, players, parts, seed, bool(backs), bleed, levels=levels)
     if images is not None:
         from cardkit.printing.images import write_images
 
-        write_images(images, card_images(PdfWriter(paper, font), box, rules, players, bleed))
+        write_images(images, card_images(PdfWriter(paper, font), spec, rules, players, bleed))
     write_file(path, pdf.finish())
     # Cards that are too few to play with may still be wanted, to add to a deck.
     for warning in filter(
         None, [objection(rules, players), *new_engine(rules, players).warnings(), *pdf.warnings()]
     ):
-        warnings.warn(warning, stacklevel=2)
+        warnings.warn(warning, stacklevel=3)

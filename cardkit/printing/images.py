@@ -11,7 +11,7 @@ import pypdfium2
 from cardkit.core.cards import Face
 from cardkit.core.errors import CardkitError
 from cardkit.core.record import FilePath, write_file
-from cardkit.core.words import as_cell
+from cardkit.decks import as_cell
 from cardkit.printing.cards import HEIGHT, WIDTH, back, front
 from cardkit.printing.writer import PdfWriter
 
@@ -26,7 +26,10 @@ def images(pdf: PdfWriter, title: str, faces: Sequence[Face], bleed: float) -> d
     sides: list[Face | str] = [*fronts, *backs]
     for side in sides:
         with pdf.at(bleed, bleed):
-            back(pdf, side, bleed) if isinstance(side, str) else front(pdf, side)
+            if isinstance(side, str):
+                back(pdf, side, bleed)
+            else:
+                front(pdf, side)
         pdf.canvas.showPage()
     with closing(pypdfium2.PdfDocument(pdf.finish())) as pages:
         drawn = dict(zip(sides, map(_png, pages), strict=False))

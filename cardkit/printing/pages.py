@@ -6,11 +6,12 @@ from itertools import groupby
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable, KeepInFrame, Spacer
 
-from cardkit.core.box import Box
+from cardkit.core.catalog import GameSpec, rules_in_words
 from cardkit.core.engine import Engine
-from cardkit.core.puzzle import LEVELS, Puzzle
 from cardkit.core.rules import changes_of
+from cardkit.looks import spelled
 from cardkit.printing.writer import PdfWriter
+from cardkit.puzzles.base import LEVELS, Puzzle
 
 MARGIN = 16 * mm
 ACROSS, DOWN = 2, 3
@@ -30,14 +31,14 @@ def _column(pdf: PdfWriter, title: str, sections: Sequence[tuple[str, Sequence[s
     column.drawOn(pdf.canvas, MARGIN, pdf.height - MARGIN - height)
 
 
-def summary(pdf: PdfWriter, box: Box, rules: Engine) -> None:
-    headed = groupby(rules.in_force(), lambda rule: rule.heading)
+def summary(pdf: PdfWriter, spec: GameSpec, engine: Engine) -> None:
+    headed = groupby(rules_in_words(engine), lambda rule: rule.heading)
     sections = [(heading, [rule.text for rule in group]) for heading, group in headed]
-    _column(pdf, f"How to play {box.title}", [*sections, ("Warning", rules.warnings())])
-    changes = changes_of(rules)
+    _column(pdf, f"How to play {spec.title}", [*sections, ("Warning", engine.warnings())])
+    changes = changes_of(engine.rules)
     credit = f"Changed from the usual rules: {changes}. " if changes else ""
-    if box.credit:
-        credit += f"{box.title} is by {box.credit}. These pages are from cardkit, and unofficial."
+    if spec.credit:
+        credit += f"{spec.title} is by {spec.credit}. These pages are from cardkit, and unofficial."
     pdf.write(credit, (MARGIN, 6 * mm, pdf.width - 2 * MARGIN, 9 * mm), 7.5)
     pdf.canvas.showPage()
 
@@ -77,7 +78,7 @@ def _number_line(pdf: PdfWriter, reach: int, width: float, y: float) -> None:
 
 
 def _puzzle(pdf: PdfWriter, puzzle: Puzzle, width: float, height: float) -> None:
-    canvas, sketch, spell = pdf.canvas, puzzle.sketch(), puzzle.start.box.spell
+    canvas, sketch = pdf.canvas, puzzle.sketch()
     canvas.setLineWidth(0.5)
     canvas.rect(0, 0, width, height)
     pdf.write(_name(puzzle), (3 * mm, height - 8 * mm, width - 6 * mm, 6 * mm), 10, bold=True)
@@ -85,7 +86,7 @@ def _puzzle(pdf: PdfWriter, puzzle: Puzzle, width: float, height: float) -> None
         for place, card in enumerate(sketch.hand):
             row, column = divmod(place, 5)
             box = (4 + 16.5 * column) * mm, height - (22 + 14.5 * row) * mm, 15 * mm, 13 * mm
-            _tile(pdf, spell(card), box)
+            _tile(pdf, spelled(puzzle.start.spec, card), box)
         canvas.setStrokeGray(0.6)
         canvas.lines([(4 * mm, y * mm, width - 4 * mm, y * mm) for y in (7, 16, 25)])
         return
@@ -117,7 +118,7 @@ def _tile(pdf: PdfWriter, text: str, box: tuple[float, float, float, float]) -> 
 
 def answers(pdf: PdfWriter, sheets: Sequence[Sequence[Puzzle]]) -> None:
     sections = [
-        (sheet[0].title, [f"{_name(one)}. {one.start.box.spell(one.answer)}" for one in sheet])
+        (sheet[0].title, [f"{_name(one)}. {spelled(one.start.spec, one.answer)}" for one in sheet])
         for sheet in sheets
     ]
     notes = ["Another answer may be just as good."]

@@ -38,8 +38,9 @@ def _font(path: str) -> TTFont:
     return font
 
 
-def _dejavu(style: str) -> TTFont:
-    return _font(str(Path(get_data_path(), "fonts", "ttf", f"DejaVuSans{style}.ttf")))
+def _dejavu(bold: bool) -> TTFont:
+    name = "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"
+    return _font(str(Path(get_data_path(), "fonts", "ttf", name)))
 
 
 def _script_to_shape(letter: str) -> str:
@@ -67,7 +68,7 @@ class PdfWriter:
 
     def _runs(self, text: str, bold: bool) -> str:
         """ReportLab's markup for a text, each letter in the first font that has it."""
-        fonts = [_dejavu("-Bold" * bold), _dejavu(""), *self._own]
+        fonts = [_dejavu(bold), _dejavu(False), *self._own]
         runs = []
         for letter in " ".join(unicodedata.normalize("NFC", text).split()):
             if unicodedata.category(letter) in ("Cc", "Cf") or "\ufe00" <= letter <= "\ufe0f":
@@ -88,7 +89,7 @@ class PdfWriter:
     ) -> Paragraph:
         style = ParagraphStyle(
             "",
-            fontName=_dejavu("-Bold" * bold).fontName,
+            fontName=_dejavu(bold).fontName,
             fontSize=size,
             textColor=toColor(ink),
             leading=1.25 * size,

@@ -5,9 +5,11 @@ from collections import Counter
 from itertools import count, takewhile
 
 from cardkit.core import saving
+from cardkit.core.dealing import moves_only, set_up
 from cardkit.core.errors import CardkitError, short_text, whole_number
-from cardkit.core.game import Game, moves_only, set_up
+from cardkit.core.game import Game
 from cardkit.core.names import MAX_NAME
+from cardkit.core.replaying import NeedsCode, from_bytes
 from cardkit.rooms import limits, log, pupils, results, work
 from cardkit.rooms.host import Host
 from cardkit.rooms.joining import add_room, new_code
@@ -15,6 +17,7 @@ from cardkit.rooms.register import Register, Vote, open_lesson, uses_of
 from cardkit.rooms.room import Room
 from cardkit.rooms.roster import Roster
 from cardkit.rooms.store import Store
+from cardkit.rooms.stories import Story, stories_in
 from cardkit.rooms.visitor import Visitor
 from cardkit.things import OWN, id_of, new_id
 
@@ -52,7 +55,7 @@ def open_class(
 
 def _for_a_table(game: Game, same: bool) -> Game:
     if not same:
-        return set_up(game.box, game.rules, game.players, None, None, None)
+        return set_up(game.rules, game.players, None, None, None)
     if game.is_over:
         raise CardkitError("That game is over at that move. Choose an earlier one.")
     return moves_only(game)
@@ -142,7 +145,7 @@ class Class:
         roster = like.roster.model_copy(update={"people": [], "news": [], "paused": False})
         with self.store.writing():
             start = self.store.value("SELECT start FROM classes WHERE id = ?", self.number)
-            game = saving.from_bytes(start) if start else _for_a_table(like.game, False)
+            game = from_bytes(start) if start else _for_a_table(like.game, False)
             add_room(self.store, game, roster, self.number)
         self.seat_everybody(anywhere=False)
         self.follow()
@@ -191,7 +194,7 @@ class Class:
             for number, deal in enumerate(host.ended(), 1):
                 try:
                     games.append(results.Ended(table, number, host.game(deal), host.room, deal))
-                except saving.NeedsCode as error:
+                except NeedsCode as error:
                     self.left_out.append(f"Game {number} of table {table} is left out. {error}")
         return games
 
@@ -200,17 +203,17 @@ class Class:
         ended = [(one.game, log.start(self.store, one.deal)) for one in self.games()]
         uses, groups = Counter(start for _, start in ended), dict[object, Alike]()
         for game, record in ended:
-            start = saving.from_bytes(record)
+            start = from_bytes(record)
             given = bool(start.history or start.position or uses[record] > 1)
             key = record if given else (game.players, game.rules)
             groups.setdefault(key, ([], start if given else None))[0].append(game)
         return list(groups.values())
 
-    def stories(self) -> list[tuple[int, log.Story]]:
+    def stories(self) -> list[tuple[int, Story]]:
         return [
             (table, story)
             for table, room in enumerate(self.rooms, 1)
-            for story in log.stories(self.store, room.code, room.roster)
+            for story in stories_in(self.store, room.code, room.roster)
         ]
 
     def archive(self) -> bytes:
@@ -256,7 +259,8 @@ def ask(register: Register, options: list[str]) -> None:
     """Put a vote to the class. With no options, end the one that is on."""
     with register.changing():
         plan = register.plan
-        plan.votes += bool(options)
+        if options:
+            plan.votes += 1
         plan.vote = Vote(number=plan.votes, options=options) if options else None
 
 

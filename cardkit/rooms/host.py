@@ -10,6 +10,7 @@ from cardkit.core.game import Game
 from cardkit.rooms import log
 from cardkit.rooms.room import TOO_LATE, Moment, Room
 from cardkit.rooms.roster import Roster
+from cardkit.rooms.stories import hide_story, stories_in
 
 
 class Host:
@@ -35,7 +36,7 @@ class Host:
 
     def settle(self, bot: str, pace: float, hints: bool, arithmetic: bool) -> None:
         with self._changing() as roster:
-            roster.bot = bot_name(find_bot(bot, self.room.game.box))
+            roster.bot = bot_name(find_bot(bot, self.room.game.spec))
             roster.pace, roster.hints, roster.arithmetic = pace, hints, arithmetic
 
     def start(self) -> None:
@@ -99,10 +100,10 @@ class Host:
     def hide(self, deal: int, number: int, hidden: bool) -> None:
         room = self.room
         with self._changing() as roster:
-            for story in log.stories(room.store, room.code, roster):
+            for story in stories_in(room.store, room.code, roster):
                 if story[:2] == (deal, number):
                     (told_in,) = (d for d in log.deals(room.store, room.code) if d.id == deal)
-                    log.hide(room.store, told_in, story, hidden)
+                    hide_story(room.store, told_in, story, hidden)
 
     def ended(self) -> list[log.Deal]:
         """The games that may be downloaded, the oldest first. One that is on has secrets."""

@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 from cardkit.core import record, saving
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game
+from cardkit.core.replaying import changed_code, from_bytes
+from cardkit.core.rules import fingerprint
 from cardkit.rooms.roster import Roster
 from cardkit.rooms.store import Store, StoreFailed
 from cardkit.things import new_id
 
 # A longer wait is a break, such as lunch or a night, and is not counted.
 LONGEST_THINK = 600
-HIDDEN = "(The teacher has hidden this story.)"
 Player = int | str  # a person of the roster, or a bot's name
 
 
@@ -29,15 +30,6 @@ class Deal(NamedTuple):
     @property
     def ended(self) -> bool:
         return self.stage in ("over", "stopped")
-
-
-class Story(NamedTuple):
-    deal: int
-    number: int
-    teller: str
-    text: str
-    hidden: bool
-    person: int
 
 
 def deals(store: Store, code: str, limit: int = -1) -> list[Deal]:
@@ -79,13 +71,13 @@ def start(store: Store, deal: Deal) -> bytes:
 
 
 def replayed(store: Store, deal: Deal) -> Game:
-    game = saving.from_bytes(start(store, deal))
+    game = from_bytes(start(store, deal))
     try:
         catch_up(store, deal, game)
     except CardkitError as error:
-        if game.code == game.rules.code() or isinstance(error, StoreFailed):
+        if game.code == fingerprint(game.rules) or isinstance(error, StoreFailed):
             raise
-        raise saving.changed_code(game.box.title, error) from None
+        raise changed_code(game.spec.title, error) from None
     return game
 
 
@@ -95,8 +87,10 @@ def catch_up(store: Store, deal: Deal, game: Game) -> None:
         game.advance(move, seat, json.loads(shuffles)).seconds = seconds
 
 
-def append(store: Store, deal: Deal, game: Game, move: Any, seat: int, by: Player) -> None:
-    """Write a move. `game` gets it as everybody's does: by reading it back."""
+def append(
+    store: Store, deal: Deal, game: Game, move: Any, seat: int, by: Player, words: str
+) -> None:
+    """Write a move, and any `words` in it. `game` gets it as others do: by reading it back."""
     step = game.advance(move, seat)
     number = game.tree.at
     game.tree.take_back()
@@ -104,8 +98,7 @@ def append(store: Store, deal: Deal, game: Game, move: Any, seat: int, by: Playe
     waited = time.time() - deal.moved
     seconds = round(waited, 1) if 0 < waited < LONGEST_THINK else 0
     person, bot = (None, by) if isinstance(by, str) else (by, "")
-    story = getattr(step.move, "story", "")
-    row = deal.id, number, seat, str(step.move), shuffles, seconds, not bot, story, person, bot
+    row = deal.id, number, seat, str(step.move), shuffles, seconds, not bot, words, person, bot
     store.run("INSERT INTO moves VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?)", *row)
     set_stage(store, deal, "over" if step.engine.outcome else "playing")
 
@@ -132,46 +125,6 @@ def take_back(store: Store, deal: Deal) -> int | None:
         store.run("UPDATE deals SET rewrites = rewrites + 1 WHERE id = ?", deal.id)
         set_stage(store, deal, "playing")
     return number
-
-
-def stories(store: Store, code: str, roster: Roster) -> list[Story]:
-    """Those that people typed in this room, the oldest first."""
-    rows = store.run(
-        "SELECT deal, number, story, hidden, person FROM deals JOIN moves ON deal = id "
-        "WHERE room = ? AND story != '' AND person IS NOT NULL ORDER BY deal, number",
-        code,
-    )
-    return [
-        Story(deal, number, roster.people[person].name, text, bool(hidden), person)
-        for deal, number, text, hidden, person in rows
-    ]
-
-
-def hide(store: Store, deal: Deal, story: Story, hidden: bool) -> None:
-    """The move itself is rewritten, so no page, log or record has a hidden story."""
-    _retell(store, deal, story.number, HIDDEN if hidden else story.text)
-    sql = "UPDATE moves SET hidden = ? WHERE deal = ? AND number = ?"
-    store.run(sql, hidden, deal.id, story.number)
-
-
-def _retell(store: Store, deal: Deal, number: int, text: str) -> None:
-    move = replayed(store, deal).tree.line[number].move._replace(story=text)
-    store.run("UPDATE moves SET move = ? WHERE deal = ? AND number = ?", str(move), deal.id, number)
-    store.run("UPDATE deals SET rewrites = rewrites + 1 WHERE id = ?", deal.id)
-
-
-def erase_words(store: Store, code: str, person: int) -> None:
-    """Delete a person's stories, notes and ratings. Their moves stay, for the others' games."""
-    for deal in deals(store, code):
-        theirs = "WHERE deal = ? AND person = ?"
-        sql = f"SELECT number FROM moves {theirs} AND story != ''"
-        for (number,) in store.run(sql, deal.id, person):
-            _retell(store, deal, number, "")
-        store.run(f"UPDATE moves SET story = '' {theirs}", deal.id, person)
-        store.run(f"DELETE FROM notes {theirs}", deal.id, person)
-        if person in deal.people:
-            seat = deal.people.index(person)
-            store.run("DELETE FROM ratings WHERE deal = ? AND seat = ?", deal.id, seat)
 
 
 def players(store: Store, deal: Deal) -> list[dict[Player, int]]:

@@ -1,9 +1,9 @@
 """What the teacher does about who is who: letting in, renaming, removing, merging and deleting."""
 
 from cardkit.core.errors import CardkitError
-from cardkit.rooms import log
 from cardkit.rooms.register import Register
 from cardkit.rooms.roster import persons_name
+from cardkit.rooms.stories import erase_words
 
 DELETED = "Somebody"  # in the games of a pupil who has been deleted
 
@@ -77,7 +77,7 @@ def delete(register: Register, number: int) -> None:
         pupil = register.pupil(number)
         seating.unseat(pupil)
         for table, person in seating.people_of(pupil):
-            log.erase_words(store, table.code, person.id)
+            erase_words(store, table.code, person.id)
             person.name, person.pupil, person.device = DELETED, None, ""
         store.run("DELETE FROM pupils WHERE id = ?", number)
         store.things(pupil.folder).delete_all()

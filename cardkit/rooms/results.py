@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 
 from cardkit.core import saving
 from cardkit.core.game import Game
-from cardkit.core.words import as_cell, file_stem
+from cardkit.decks import as_cell
 from cardkit.rooms import log, work
 from cardkit.rooms.register import Register
 from cardkit.rooms.room import Room
+from cardkit.rooms.stories import Story
+from cardkit.things import file_stem
 
 RESULTS = ("table", "code", "game", "title", "ending", "minutes", "seat", "name", "played_by",
            "score", "won", "stars", "comment", "moves", "class", "date")  # fmt: skip
@@ -34,7 +36,7 @@ class Ended(NamedTuple):
         game, people = self.game, self.room.roster.people
         minutes = round(sum(played.seconds or 0 for played in game.history) / 60, 1)
         ratings = {one["seat"]: (one["stars"], one["comment"]) for one in game.ratings}
-        about = self.table, self.room.code, self.number, game.box.title, game.outcome or "stopped"
+        about = self.table, self.room.code, self.number, game.spec.title, game.outcome or "stopped"
         for seat, players in enumerate(log.players(self.room.store, self.deal)):
             score = game.engine.standing_text(game.engine.standings()[seat])
             for rank, (who, moves) in enumerate(players.items()):
@@ -56,7 +58,7 @@ def grid_rows(register: Register, task: str) -> Rows:
     yield "Commonest wrong answers", *grid.commonest
 
 
-def archive(register: Register, ended: list[Ended], stories: list[tuple[int, log.Story]]) -> bytes:
+def archive(register: Register, ended: list[Ended], stories: list[tuple[int, Story]]) -> bytes:
     """A zip of the results, the stories, every pupil's work and things, and the records."""
     name, names = register.name, {pupil.id: pupil.name for pupil in register.pupils}
     results = [(*row, name, date(one.deal.moved)) for one in ended for row in one.rows()]

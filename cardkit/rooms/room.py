@@ -7,14 +7,16 @@ from functools import cached_property
 from typing import NamedTuple
 
 from cardkit.bots import BotPlayers, bot_names, find_bot, thinking
+from cardkit.core.dealing import set_up
 from cardkit.core.errors import CardkitError, IllegalMove, short_text, whole_number
-from cardkit.core.game import Game, set_up
-from cardkit.core.referee import read_move
-from cardkit.core.saving import NeedsCode
+from cardkit.core.game import Game
+from cardkit.core.referee import interrupts, read_move
+from cardkit.core.replaying import NeedsCode
 from cardkit.rooms import limits, log
 from cardkit.rooms.log import Deal
 from cardkit.rooms.roster import Person, Roster
 from cardkit.rooms.store import Store
+from cardkit.rooms.stories import story_in
 from cardkit.rooms.visitor import Visitor
 
 CHECK_IN_SECONDS = 5
@@ -207,7 +209,7 @@ class Room:
                 raise CardkitError("Only the host can start another game now.")
             if self.deal.id == after and self.deal.ended:
                 old = self.game
-                self.next_deal(set_up(old.box, old.rules, old.players, None, None, None))
+                self.next_deal(set_up(old.rules, old.players, None, None, None))
                 self.begin()
 
     def next_deal(self, game: Game) -> None:
@@ -242,17 +244,21 @@ class Room:
             if seen != self.moment and not self._still_meant(move, seat, seen):
                 raise IllegalMove(TOO_LATE)
             assert self.me
-            log.append(self.store, self.deal, self.game, move, seat, self.me.id)
+            self._append(move, seat, self.me.id)
+
+    def _append(self, move: object, seat: int, by: log.Player) -> None:
+        story = story_in(self.game.checked_move(move, seat))
+        log.append(self.store, self.deal, self.game, move, seat, by, story)
 
     def _still_meant(self, move: object, seat: int, seen: Moment) -> bool:
         """Others may move meanwhile, if they had no need to wait for this seat, nor it for them."""
         if seen[:2] != self.moment[:2]:
             return False
         state, since = self.game.engine, self.game.tree.line[seen.moves :]
-        if any(step.seat == seat or state.interrupts(step.move) for step in since[1:]):
+        if any(step.seat == seat or interrupts(state, step.move) for step in since[1:]):
             return False
         waited_for = all(seat in step.engine.to_move() for step in since)
-        return waited_for or state.interrupts(read_move(state, move))
+        return waited_for or interrupts(state, read_move(state, move))
 
     def move_bot(self) -> bool:
         """Make a bot's move if one is due. Any kernel may, and the first to write it wins."""
@@ -269,14 +275,14 @@ class Room:
         with self.changing() as now:
             wanted = now.bot_plays(seat) and not now.paused and self.deal.stage == "playing"
             if wanted and self.moment == seen:
-                log.append(self.store, self.deal, self.game, move, seat, self._bot)
+                self._append(move, seat, self._bot)
         return True
 
     def _bots(self) -> BotPlayers:
         """One for each seat, since any may fall to a bot. They are kept, and hear what is new."""
         game, name = self.game, self._bot
         if not self._players or self._players[:2] != (game, name):
-            bots = [find_bot(name, game.box) for _ in range(game.players)]
+            bots = [find_bot(name, game.spec) for _ in range(game.players)]
             self._players = game, name, BotPlayers(game, bots)
         return self._players[2]
 
@@ -287,7 +293,7 @@ class Room:
     @property
     def lacks_bot(self) -> bool:
         """Whether its bot was loaded from a file, and is missing or does not play this game."""
-        return self.roster.bot not in bot_names(self.game.box)
+        return self.roster.bot not in bot_names(self.game.spec)
 
     def to_rate(self) -> tuple[int, int] | None:
         """The last game that has ended here, and this person's seat in it, if they had one."""

@@ -12,10 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from cardkit.core.errors import CardkitError
-from cardkit.core.folders import data_folder
 from cardkit.core.words import counted
 from cardkit.rooms.limits import Rate
-from cardkit.things import Things, id_of, new_id
+from cardkit.things import Things, data_folder, id_of, new_id
 
 STEPS = (
     "schema.sql",

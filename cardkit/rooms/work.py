@@ -82,11 +82,12 @@ class Cell(NamedTuple):
 def cell_of(done: Sequence[Entry]) -> Cell:
     kinds = Counter(entry.kind for entry in done)
     answers = [entry for entry in done if entry.kind == "answer"]
-    helps = [counted(kinds["hint"], "hint")] * bool(kinds["hint"])
-    helps += ["answer shown"] * bool(kinds["reveal"])
+    helps = [counted(kinds["hint"], "hint")] if kinds["hint"] else []
+    if kinds["reveal"]:
+        helps.append("answer shown")
     if not answers:
         words = [entry.text for entry in done if entry.kind in ("story", "vote")]
-        refused = [f"{kinds['refusal']} refused"] * bool(kinds["refusal"])
+        refused = [f"{kinds['refusal']} refused"] if kinds["refusal"] else []
         return Cell("\n\n".join([*words, *refused, *helps]))
     if answers[0].item:
         firsts = {entry.item: entry.correct for entry in answers[::-1]}

@@ -3,18 +3,20 @@
 from dataclasses import replace
 from typing import Any
 
-from cardkit.core.board import Chair
-from cardkit.core.box import Box
+from cardkit.core.catalog import GameSpec
+from cardkit.core.dealing import new_game
 from cardkit.core.errors import CardkitError
-from cardkit.core.game import Game, new_game
-from cardkit.core.guide import Lead
-from cardkit.core.puzzle import Puzzle
-from cardkit.ui.local_sitting import LocalSitting
+from cardkit.core.game import Game
+from cardkit.looks import spelled
+from cardkit.puzzles.base import Puzzle
+from cardkit.ui.boards.base import SeatControls
+from cardkit.ui.controller import Aids
+from cardkit.ui.guides import GUIDES, Lead
+from cardkit.ui.local_controller import LocalController
 from cardkit.ui.scene import Button, Scene
-from cardkit.ui.sitting import Aids
 
 
-class Coached(LocalSitting):
+class Coached(LocalController):
     """The first seat is the player's. Only the moves that the coach allows light up, or count."""
 
     def __init__(self, game: Game, aids: Aids) -> None:
@@ -34,28 +36,28 @@ class Coached(LocalSitting):
         view, moves = super().seen()
         return view, [move for move in moves if self.allows(move)]
 
-    def chair(self) -> Chair:
-        chair = super().chair()
+    def controls(self) -> SeatControls:
+        controls = super().controls()
 
         def check(move: str, whole: bool = False) -> object:
             # The game's own refusal comes first, since it teaches a rule.
-            if not self.allows(checked := chair.check(move), whole):
+            if not self.allows(checked := controls.check(move), whole):
                 raise CardkitError("That is allowed, but not what is asked here.")
             return checked
 
         def play(move: str) -> None:
             check(move, whole=True)
-            chair.play(move)
+            controls.play(move)
 
-        return replace(chair, check=check, play=play)
+        return replace(controls, check=check, play=play)
 
 
 class Guided(Coached):
-    def __init__(self, box: Box) -> None:
-        if box.guide is None:
-            raise CardkitError(f"{box.title} has no guide.")
-        self.guide = box.guide
-        super().__init__(new_game(box.name, **box.guide.deal), Aids())
+    def __init__(self, spec: GameSpec) -> None:
+        if spec.name not in GUIDES:
+            raise CardkitError(f"{spec.title} has no guide.")
+        self.guide = GUIDES[spec.name]
+        super().__init__(new_game(spec.name, **self.guide.deal), Aids())
 
     @property
     def done(self) -> int:
@@ -97,7 +99,7 @@ class Guided(Coached):
     def scene(self) -> Scene:
         scene, closing = super().scene(), self.guide.closing
         if self.lead:
-            return replace(scene, coach=self.game.box.spell(self.lead.say))
+            return replace(scene, coach=spelled(self.game.spec, self.lead.say))
         again = [Button("Play on", "play_on"), Button("Start again", "restart")]
         return replace(scene, coach=closing, headline="You are ready!", ending=closing, again=again)
 
@@ -136,6 +138,6 @@ class Puzzling(Coached):
         return replace(
             scene,
             headline="The answer" if self.gave_up else "★ Right! ★" if verdict else "Not yet",
-            ending=self.game.box.spell(self.puzzle.answer if self.gave_up else verdict.text),
+            ending=spelled(self.game.spec, self.puzzle.answer if self.gave_up else verdict.text),
             again=[Button("Next puzzle", "next")] if verdict else retry,
         )

@@ -2,16 +2,18 @@
 
 from typing import Any
 
-from cardkit.core.board import Editor
-from cardkit.core.box import Box
+from cardkit.core.catalog import GameSpec
 from cardkit.core.errors import CardkitError
+from cardkit.core.rules import Rules
+from cardkit.decks.editor import DeckEditor
 from cardkit.things import Thing, Things
+from cardkit.ui.boards import board_for
 
 
 class DeckDraft:
-    def __init__(self, things: Things, box: Box, editor: Editor) -> None:
-        self.things, self.box, self.editor = things, box, editor
-        self.memo = f"deck {box.name}"
+    def __init__(self, things: Things, spec: GameSpec, editor: DeckEditor) -> None:
+        self.things, self.spec, self.editor = things, spec, editor
+        self.memo = f"deck {spec.name}"
         self.begin(self.usual)
         self.thing.id = things.recall(self.memo).get("id", self.thing.id)
         self.key = self.thing.id
@@ -20,12 +22,12 @@ class DeckDraft:
 
     @property
     def usual(self) -> Any:
-        return getattr(self.box.rules(), self.editor.option)
+        return getattr(Rules(self.spec.engine), self.editor.option)
 
     def begin(self, deck: Any) -> None:
         """Start from this deck. The one before stays among the things."""
-        self.thing = Thing(kind="deck", title=f"A deck for {self.box.title}")
-        self.thing.state = {"game": self.box.name}
+        self.thing = Thing(kind="deck", title=f"A deck for {self.spec.title}")
+        self.thing.state = {"game": self.spec.name}
         self.key = self.thing.id  # of its box, which must stay when the thing becomes a copy
         self.deck, self.text, self.fault = deck, self.editor.write(deck), ""
         self.own = self.unsaved = deck != self.usual
@@ -57,5 +59,5 @@ class DeckDraft:
         self.things.remember(self.memo, {"id": self.thing.id})
 
 
-def draft_for(things: Things, box: Box) -> DeckDraft | None:
-    return DeckDraft(things, box, editor) if (editor := box.board.editor) else None
+def draft_for(things: Things, spec: GameSpec) -> DeckDraft | None:
+    return DeckDraft(things, spec, editor) if (editor := board_for(spec).editor) else None

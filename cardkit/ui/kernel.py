@@ -3,8 +3,8 @@
 import os
 import posixpath
 
-from cardkit.core.folders import data_folder
 from cardkit.rooms.visitor import current
+from cardkit.things import data_folder
 from cardkit.ui import notebooks
 from cardkit.ui.platform import Platform
 

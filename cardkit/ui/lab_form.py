@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 from cardkit.analysis.playtests import compare
 from cardkit.analysis.running import Watcher
 from cardkit.bots import bot_names
-from cardkit.core.box import Box
-from cardkit.core.engine import new_engine
+from cardkit.core.catalog import GameSpec
+from cardkit.core.dealing import set_up
 from cardkit.core.errors import CardkitError, unknown, whole_number
-from cardkit.core.game import Game, set_up
+from cardkit.core.game import Game
+from cardkit.core.machinery import new_engine
 from cardkit.core.rules import Rules
 from cardkit.rooms import limits
 from cardkit.ui import forms
@@ -30,20 +31,20 @@ MAX_GAMES = 100_000
 
 
 class LabForm:
-    def __init__(self, box: Box, rationed: bool) -> None:
-        self.box = box
+    def __init__(self, spec: GameSpec, rationed: bool) -> None:
+        self.spec = spec
         self.rationed = rationed  # a guest on somebody else's computer gets a share of it
-        self.offered_bots = [bot for bot in bot_names(box) if bot != "search" or not rationed]
-        self.players, self.primary = box.players[0], ""
+        self.offered_bots = [bot for bot in bot_names(spec) if bot != "search" or not rationed]
+        self.players, self.primary = spec.players[0], ""
         self.bots, self.games, self.seed = "greedy", 1000, 1
-        self.rules: dict[str, Rules] = dict.fromkeys(SIDES, box.rules())
+        self.rules: dict[str, Rules] = dict.fromkeys(SIDES, Rules(spec.engine))
         self.typed: dict[str, Any] = {}  # the last form that could be read
 
     def read(self, form: Form) -> None:
         def number(name: str, what: str, low: int, high: int) -> int:
             return whole_number(forms.typed_number(form.get(name, "")), what, low, high)
 
-        players = number("players", "“Players”", self.box.players[0], self.box.players[-1])
+        players = number("players", "“Players”", self.spec.players[0], self.spec.players[-1])
         games = number("games", "“Deals”", 2, limits.PLAYTEST_DEALS if self.rationed else MAX_GAMES)
         seed = number("seed", "“Seed”", 0, 10**12)
         if (bots := form.get("bots", "")) not in self.offered_bots:
@@ -55,23 +56,23 @@ class LabForm:
     def _side(self, form: Form, side: str, players: int) -> Rules:
         own = {key[2:]: value for key, value in form.items() if key.startswith(f"{side}:")}
         try:
-            rules = forms.rules_from(own, self.box, self.rules[side], ())
+            rules = forms.rules_from(own, self.spec, self.rules[side], ())
             new_engine(rules, players).check(players)
         except CardkitError as error:
             raise CardkitError(f"Rules {side}: {error}") from None
         return rules
 
     def variants(self) -> dict[str, list[dict[str, Any]]]:
-        return {side: forms.variants_of(self.box, rules, ()) for side, rules in self.rules.items()}
+        return {side: forms.variants_of(self.spec, rules, ()) for side, rules in self.rules.items()}
 
     def game(self, side: str) -> Game:
-        return set_up(self.box, self.rules[side], self.players, None, None, None)
+        return set_up(self.rules[side], self.players, None, None, None)
 
     def comparison(self, watcher: Watcher) -> Callable[[], "Results"]:
         """The playtest that the form asks for now, to be run later."""
         return partial(
             compare,
-            self.box.name,
+            self.spec.name,
             {side: {**dict(one), "variants": one.variants} for side, one in self.rules.items()},
             self.players,
             self.games,

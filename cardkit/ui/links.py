@@ -7,57 +7,61 @@ from urllib.parse import parse_qsl, urlencode
 
 from cardkit.bots import find_bot, per_seat
 from cardkit.core import saving
-from cardkit.core.box import find_box
+from cardkit.core.catalog import find_game
+from cardkit.core.dealing import moves_only, set_up
+from cardkit.core.declarations import options_of
 from cardkit.core.errors import CardkitError, unknown
-from cardkit.core.game import Game, moves_only, set_up
+from cardkit.core.game import Game
+from cardkit.core.piles import piles_of
+from cardkit.core.replaying import from_bytes
 from cardkit.core.rules import variant_name
 from cardkit.core.variants import make_rules
 from cardkit.core.words import option_key, quoted, shown
+from cardkit.ui.controller import Aids
 from cardkit.ui.forms import typed_number
-from cardkit.ui.local_sitting import LocalSitting
+from cardkit.ui.local_controller import LocalController
 from cardkit.ui.pages.base import LONGEST_ADDRESS
-from cardkit.ui.sitting import Aids
 
 MOST_UNPACKED = 250_000  # bytes in a moment's record
 WORDS = ("players", "seed", "variants", "seats", "arithmetic")  # besides a game's options
 
 
-def to_deal(sitting: LocalSitting) -> str:
+def to_deal(controller: LocalController) -> str:
     """In words if they can say it, as `play=eins&players=3&seed=7&hand_size=5`."""
-    game, start = sitting.game, _as_at(sitting, 0)
+    game, start = controller.game, _as_at(controller, 0)
     words = {"play": game.name, "players": game.players, "seed": game.seed}
     if variants := ",".join(map(variant_name, game.rules.variants)):
         words["variants"] = variants
     words |= {name: shown(value) for name, value in game.rules.changes().items()}
-    if sitting.labels != ["human", *["greedy"] * (game.players - 1)]:
-        words["seats"] = ",".join(sitting.labels)
-    address = urlencode(words | _aids(sitting), safe=",")
+    if controller.labels != ["human", *["greedy"] * (game.players - 1)]:
+        words["seats"] = ",".join(controller.labels)
+    address = urlencode(words | _aids(controller), safe=",")
     with suppress(CardkitError):
         again, _ = opened(dict(parse_qsl(address)))
-        if again.rules == game.rules and again.engine.piles() == start.engine.piles():
+        if again.rules == game.rules and piles_of(again.engine) == piles_of(start.engine):
             return address
-    return _packed(start, sitting)
+    return _packed(start, controller)
 
 
-def to_moment(sitting: LocalSitting) -> str:
+def to_moment(controller: LocalController) -> str:
     """The game up to the move on show, without names or notes. Empty if that is too long."""
-    return _packed(_as_at(sitting, sitting.at), sitting)
+    return _packed(_as_at(controller, controller.at), controller)
 
 
-def _as_at(sitting: LocalSitting, move: int) -> Game:
-    game = moves_only(sitting.game, move)
-    game.seats = list(sitting.labels)
+def _as_at(controller: LocalController, move: int) -> Game:
+    game = moves_only(controller.game, move)
+    game.seats = list(controller.labels)
     return game
 
 
-def _aids(sitting: LocalSitting) -> dict[str, str]:
-    return {} if sitting.aids.arithmetic else {"arithmetic": "off"}
+def _aids(controller: LocalController) -> dict[str, str]:
+    return {} if controller.aids.arithmetic else {"arithmetic": "off"}
 
 
-def _packed(game: Game, sitting: LocalSitting) -> str:
+def _packed(game: Game, controller: LocalController) -> str:
     data = saving.to_bytes(game)
     moment = urlsafe_b64encode(zlib.compress(data, 9)).decode().rstrip("=")
-    address = urlencode({"moment": moment} | _aids(sitting))
+    address = urlencode({"moment": moment} | _aids(controller))
     return address if len(address) <= LONGEST_ADDRESS and len(data) <= MOST_UNPACKED else ""
 
 
@@ -71,7 +75,7 @@ def opened(query: dict[str, str]) -> tuple[Game, Aids]:
 
 
 def _dealt(words: dict[str, str]) -> Game:
-    box = find_box(words.pop("play"))
+    spec = find_game(words.pop("play"))
     players, seed = (
         typed_number(words.pop(name)) if name in words else None for name in ("players", "seed")
     )
@@ -79,12 +83,12 @@ def _dealt(words: dict[str, str]) -> Game:
         words.pop(name, "").lower().replace(",", " ").split() for name in ("variants", "seats")
     )
     for who in set(seats) - {"human"}:
-        find_bot(who, box, also=["human"])
-    options = {option.name for kind in (box.rules, *box.variants) for option in kind.options()}
+        find_bot(who, spec, also=["human"])
+    options = {option.name for kind in (spec.engine, *spec.variants) for option in options_of(kind)}
     for name in words.keys() - options:
         raise unknown("option", name, [*WORDS, *sorted(options)])
-    rules = make_rules(box.rules, box.variants, {**words, "variants": variants})
-    game = set_up(box, rules, len(seats) or None if players is None else players, seed, None, None)
+    rules = make_rules(spec, {**words, "variants": variants})
+    game = set_up(rules, len(seats) or None if players is None else players, seed, None, None)
     if seats:
         game.seats = per_seat(seats, game.players)
     return game
@@ -97,5 +101,5 @@ def _unpacked(moment: str) -> Game:
         if len(data) > MOST_UNPACKED:
             raise CardkitError("This game is too long for a link. Ask for it as a file.")
         if stream.eof:
-            return saving.from_bytes(data)
+            return from_bytes(data)
     raise CardkitError("This link is damaged, or has been cut short. Ask for it again.")

@@ -5,33 +5,38 @@ from typing import Any
 
 from markupsafe import Markup
 
-from cardkit.core.board import Board
-from cardkit.core.box import BOXES, Box
+from cardkit.core.catalog import GAMES, GameSpec
+from cardkit.core.declarations import options_of
 from cardkit.core.game import Game
-from cardkit.games.own.board import PlainBoard
-from cardkit.markup import render, styles
-from cardkit.ui.local_sitting import LocalSitting
+from cardkit.looks import spelled
+from cardkit.markup import offer_to_templates, render, styles
+from cardkit.puzzles import PUZZLES
+from cardkit.ui.boards import board_for
+from cardkit.ui.boards.base import Board
+from cardkit.ui.boards.plain import PlainBoard
+from cardkit.ui.guides import GUIDES
+from cardkit.ui.local_controller import LocalController
 
 
 def all_styles() -> str:
-    boards: list[type[Board]] = [PlainBoard, *(box.board for box in BOXES.values())]
+    boards: list[type[Board]] = [PlainBoard, *(board_for(spec) for spec in GAMES.values())]
     theirs = dict.fromkeys(name for board in boards for name in board.styles)
     return styles("theme", "page", "felt", "lab", "room", "coach", "lesson", *theirs, "projector")
 
 
 def picture(game: Game) -> str:
     """The table as the player to move sees it."""
-    sitting = LocalSitting(game, "human")
-    sitting.revealed, sitting.paused = game.current_player, False
-    scene = replace(sitting.scene(), still=True, journeys=(), can_conceal=False, watched=False)
-    felt = render(sitting.board.template, **sitting.context(scene))
-    css = styles("theme", "felt", *sitting.board.styles)
+    controller = LocalController(game, "human")
+    controller.revealed, controller.paused = game.current_player, False
+    scene = replace(controller.scene(), still=True, journeys=(), can_conceal=False, watched=False)
+    felt = render(controller.board.template, **controller.context(scene))
+    css = styles("theme", "felt", *controller.board.styles)
     return f'<style>{css}</style><div class="ck ck-still"><div inert>{felt}</div></div>'
 
 
-def emblem(box: Box) -> Markup:
+def emblem(spec: GameSpec) -> Markup:
     """A game's picture in the lobby."""
-    return Markup(render(box.board.template, emblem=True, **box.board.emblem(box)))
+    return Markup(render(board_for(spec).template, emblem=True, **board_for(spec).emblem(spec)))
 
 
 def reading_styles() -> str:
@@ -43,3 +48,8 @@ def still(template: str, **context: Any) -> str:
     """A part of a lesson that needs no kernel."""
     body = render(template, **context)
     return f'<style>{reading_styles()}</style><div class="ck ck-reading">{body}</div>'
+
+
+offer_to_templates(
+    board_for=board_for, spelled=spelled, options_of=options_of, GUIDES=GUIDES, PUZZLES=PUZZLES
+)

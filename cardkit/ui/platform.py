@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cardkit.core.bot import Bot
 from cardkit.core.errors import CardkitError
-from cardkit.core.rules import Rules
+from cardkit.core.rules import Variant
 from cardkit.rooms import limits
 from cardkit.rooms.store import Store
 from cardkit.rooms.visitor import Visitor
@@ -31,7 +31,7 @@ class Platform:
     redraw: Callable[[], None] = lambda: None
     welcome: Callable[[Things], None] = lambda things: None  # gives a person what all start with
     # What a notebook has handed to a table. A saved game holds only their names.
-    variants: tuple[type[Rules], ...] = ()
+    variants: tuple[Variant, ...] = ()
     bots: dict[str, Bot] = field(default_factory=dict)
 
     @property

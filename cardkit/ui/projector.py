@@ -5,10 +5,13 @@ from random import Random
 from typing import Any
 
 from cardkit.bots import advice, thinking
-from cardkit.core.board import Chair
+from cardkit.bots.simple import greedy_for
 from cardkit.core.errors import CardkitError
+from cardkit.looks import spelled
+from cardkit.ui.boards import board_for
+from cardkit.ui.boards.base import SeatControls
+from cardkit.ui.controller import Controller
 from cardkit.ui.scene import Scene
-from cardkit.ui.sitting import Sitting
 
 LETTERS = "ABCD"
 SUGGESTED = 3
@@ -17,24 +20,26 @@ SUGGESTED = 3
 class Projector:
     """A new one is made after every move."""
 
-    def __init__(self, sitting: Sitting) -> None:
-        self.sitting = sitting
+    def __init__(self, controller: Controller) -> None:
+        self.controller = controller
         self.answers = self.marking = self.tally = False
         self.marked: list[Any] = []
 
     @property
     def options(self) -> list[str]:
         """The marked moves, in words."""
-        return [self.sitting.game.box.spell(self.sitting.say(move)) for move in self.marked]
+        return [
+            spelled(self.controller.game.spec, self.controller.say(move)) for move in self.marked
+        ]
 
-    def chair(self) -> Chair:
+    def controls(self) -> SeatControls:
         """While the teacher is marking, a move that is made on the board is not played."""
-        chair = self.sitting.chair()
-        return replace(chair, play=self.mark) if self.marking else chair
+        controls = self.controller.controls()
+        return replace(controls, play=self.mark) if self.marking else controls
 
     def mark(self, notation: str) -> None:
-        move = self.sitting.chair().check(notation)
-        self.sitting.board = self.sitting.game.box.board()
+        move = self.controller.controls().check(notation)
+        self.controller.board = board_for(self.controller.game.spec)()
         if move in self.marked:
             self.marked.remove(move)
         elif len(self.marked) == len(LETTERS):
@@ -44,11 +49,11 @@ class Projector:
 
     def suggest(self) -> None:
         """The greedy bot's move, among others."""
-        game, view = self.sitting.game, self.sitting.chair().view
-        if view.seat not in game.to_move or not (moves := self.sitting.seen()[1]):
+        game, view = self.controller.game, self.controller.controls().view
+        if view.seat not in game.to_move or not (moves := self.controller.seen()[1]):
             raise CardkitError("Wait for the class's turn.")
         with thinking():
-            best = advice(game, game.box.greedy, view.seat, moves)[0]
+            best = advice(game, greedy_for(game.rules), view.seat, moves)[0]
         rng, others = Random(), [move for move in moves if move != best]
         self.marked = [best, *rng.sample(others, min(len(others), SUGGESTED - 1))]
         rng.shuffle(self.marked)

@@ -122,7 +122,8 @@ class Router:
             self.trail.pop()
         self.trail.append(page)
         del self.trail[1:-LONGEST_TRAIL]
-        self.visits += not replace
+        if not replace:
+            self.visits += 1
         page.enter()
 
     def _leave(self) -> None:
@@ -284,10 +285,10 @@ class Router:
         return {}
 
     def _pass_back(self, message: Message) -> bool:
-        """A tap that was meant for an earlier page is dropped, but a story goes to its owner."""
+        """A tap that was meant for an earlier page is dropped, but typed words are kept."""
         for page in self.left:
             if page.entered <= message.revision <= page.revision:
-                taken = page.take_story(message.form)
+                taken = page.take_typing(message.form)
                 if taken:
                     self.keep(page)
                 return taken

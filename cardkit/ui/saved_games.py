@@ -10,43 +10,46 @@ from cardkit.core import saving
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game
 from cardkit.core.record import read_file
+from cardkit.core.replaying import from_bytes
 from cardkit.core.rules import changes_of
 from cardkit.core.words import listed
 from cardkit.things import Thing, id_of
-from cardkit.ui.local_sitting import LocalSitting, Peek, usual_seats
+from cardkit.ui.controller import Aids
+from cardkit.ui.local_controller import LocalController, Peek, usual_seats
 from cardkit.ui.platform import Platform
-from cardkit.ui.sitting import Aids
 
 MOST_TICKETS = 200
 
 
-def seated(platform: Platform, game: Game, aids: Aids) -> LocalSitting:
+def seated(platform: Platform, game: Game, aids: Aids) -> LocalController:
     """A game with the players that it was saved with. A bot that is not here becomes greedy."""
-    known = {name: name for name in ("human", *bot_names(game.box))} | platform.bots
-    return LocalSitting(game, [known.get(who, "greedy") for who in usual_seats(game)], aids)
+    known = {name: name for name in ("human", *bot_names(game.spec))} | platform.bots
+    return LocalController(game, [known.get(who, "greedy") for who in usual_seats(game)], aids)
 
 
-def describe(thing: Thing, sitting: LocalSitting) -> None:
-    game, steps = sitting.game, sitting.marks()
-    who = zip(game.names, sitting.labels, strict=True)
-    thing.title, thing.rules = game.box.title, changes_of(game.rules)
-    thing.players = listed(name + f" ({label} bot)" * (label != "human") for name, label in who)
+def describe(thing: Thing, controller: LocalController) -> None:
+    game, steps = controller.game, controller.marks()
+    who = zip(game.names, controller.labels, strict=True)
+    thing.title, thing.rules = game.spec.title, changes_of(game.rules)
+    thing.players = listed(
+        name if label == "human" else f"{name} ({label} bot)" for name, label in who
+    )
     over = game.tree.line[-1].engine.outcome is not None
-    thing.progress = "finished" if over else f"move {sitting.length}"
+    thing.progress = "finished" if over else f"move {controller.length}"
     thing.notes = sum(bool(step.note) for step in steps)
     worked_on = thing.notes or game.ratings or any(step.seconds is not None for step in steps)
     thing.spare = thing.spare and not worked_on
-    thing.state = state_of(sitting)
+    thing.state = state_of(controller)
 
 
-def state_of(sitting: LocalSitting) -> dict[str, Any]:
+def state_of(controller: LocalController) -> dict[str, Any]:
     """What the table knows, and the game's record does not."""
-    peeks = [list(peek) for peek in sitting.peeks]
+    peeks = [list(peek) for peek in controller.peeks]
     return {
-        "aids": sitting.aids._asdict(),
+        "aids": controller.aids._asdict(),
         "peeks": peeks,
-        "paused": sitting.paused,
-        "at": sitting.at,
+        "paused": controller.paused,
+        "at": controller.at,
     }
 
 
@@ -60,13 +63,13 @@ def record_of(game: Game) -> bytes:
         tree.at = at
 
 
-def reopen(platform: Platform, thing: Thing, data: bytes) -> tuple[LocalSitting, Thing]:
-    game = saving.from_bytes(data, platform.variants)
+def reopen(platform: Platform, thing: Thing, data: bytes) -> tuple[LocalController, Thing]:
+    game = from_bytes(data, platform.variants)
     game.go_to(min(thing.state.get("at", game.tree.at), len(game.tree.line) - 1))
-    sitting = seated(platform, game, Aids(**thing.state.get("aids", {})))
-    sitting.peeks = [Peek(*peek) for peek in thing.state.get("peeks", ())]
-    sitting.paused &= thing.state.get("paused", True)
-    return sitting, thing
+    controller = seated(platform, game, Aids(**thing.state.get("aids", {})))
+    controller.peeks = [Peek(*peek) for peek in thing.state.get("peeks", ())]
+    controller.paused &= thing.state.get("paused", True)
+    return controller, thing
 
 
 def adopt(platform: Platform, tickets: Iterable[object]) -> bool:
@@ -82,9 +85,7 @@ def adopt(platform: Platform, tickets: Iterable[object]) -> bool:
             thing = Thing(id=id_of(ticket), kind="game", title="A saved game")
             thing.saved = path.stat().st_mtime
             with suppress(CardkitError):  # Opening it will say why.
-                describe(
-                    thing, seated(platform, saving.from_bytes(data, platform.variants), Aids())
-                )
+                describe(thing, seated(platform, from_bytes(data, platform.variants), Aids()))
             platform.things.save(thing, data)
             path.unlink()
             adopted = True

@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from cardkit.core.board import Journey
+from cardkit.ui.boards.base import Journey
 
 
 class Notice(NamedTuple):
     kind: str  # "refusal" or "hint"
     text: str
     rule: str = ""
-    standing: str = ""
+    source: str = ""
 
 
 class Button(NamedTuple):

@@ -15,18 +15,18 @@ from cardkit.core.game import Game, checked_game
 from cardkit.core.words import quoted
 from cardkit.markup import script
 from cardkit.ui import kernel
-from cardkit.ui.local_sitting import LocalSitting, Seats, usual_seats
+from cardkit.ui.controller import PACES, Aids
+from cardkit.ui.local_controller import LocalController, Seats, usual_seats
 from cardkit.ui.pages.base import Page
 from cardkit.ui.pages.local import LocalPage
 from cardkit.ui.pages.puzzle import PuzzlePage
 from cardkit.ui.picture import all_styles
 from cardkit.ui.platform import Work
 from cardkit.ui.router import Route, Router, reported
-from cardkit.ui.sitting import PACES, Aids
 
 if TYPE_CHECKING:
     from cardkit.analysis.reports import Results
-    from cardkit.core.puzzle import Puzzle
+    from cardkit.puzzles.base import Puzzle
 
 _tables_made = itertools.count()
 POLL_SECONDS = 0.1
@@ -115,10 +115,10 @@ def table(
     if not isinstance(pace, int | float) or not 0 <= pace <= 10:
         raise CardkitError(f"pace is from 0 to 10 seconds, not {quoted(pace)}.")
     if seats is None:
-        known = ("human", *bot_names(game.box))
+        known = ("human", *bot_names(game.spec))
         seats = [who if who in known else "greedy" for who in usual_seats(game)]
-    sitting = LocalSitting(game, seats, Aids(bool(open_hands), bool(arithmetic), pace=pace))
-    return Table(lambda router: LocalPage(router, sitting))
+    controller = LocalController(game, seats, Aids(bool(open_hands), bool(arithmetic), pace=pace))
+    return Table(lambda router: LocalPage(router, controller))
 
 
 def lab(results: "Results | None" = None) -> Table:

@@ -20,6 +20,7 @@ class Kuhn(cardkit.Engine):
     hands = Pile(each_seat=True, seen_by=OWNER)
     shown = Pile(each_seat=True)
     pot = State(2, "Pot")
+    keeps_score = True
 
     def cards(self):
         return cardkit.standard_deck()[-4:-1]
@@ -33,11 +34,12 @@ class Kuhn(cardkit.Engine):
         return ["call", "fold"] if self.pot == 3 else ["check", "bet"]
 
     def play(self, seat, move):
-        self.pot += move.verb in ("bet", "call")
+        if move in ("bet", "call"):
+            self.pot += 1
         self.end_turn()
-        if move.verb == "fold":
+        if move == "fold":
             self.pay(winner=1 - seat)
-        elif move.verb == "call" or (move.verb == "check" and seat == 1):
+        elif move == "call" or (move == "check" and seat == 1):
             for player in self.seats:
                 self.deal(self.hands[player], self.shown[player])
             self.pay(winner=self.shown.index(max(self.shown)))
@@ -64,6 +66,7 @@ class Goofspiel(cardkit.Engine):
     hands = Pile(each_seat=True, seen_by=OWNER)
     bid = Pile(each_seat=True, seen_by=OWNER)
     last_bid = Pile(each_seat=True, layout="stack")
+    keeps_score = True
 
     def suit(self, mark, **look):
         numbers = range(1, self.highest + 1)
@@ -114,6 +117,7 @@ class GoFish(cardkit.Engine):
     stock = Pile(seen_by=NOBODY, layout="stack")
     hands = Pile(each_seat=True, seen_by=OWNER)
     books = Pile(each_seat=True, layout="stack")
+    keeps_score = True
 
     def cards(self):
         return [*range(1, self.highest + 1)] * 4
@@ -165,6 +169,7 @@ class Hearts(cardkit.Engine):
 
     player_counts = (4,)
     lowest_wins = True
+    keeps_score = True
     play_to = option(50, "Play to", "With 1, a game is one round.", low=1, high=200)
     stock = Pile(seen_by=NOBODY, layout="none")
     hands = Pile(each_seat=True, seen_by=OWNER)
@@ -175,7 +180,7 @@ class Hearts(cardkit.Engine):
     way = State("left", "Passing")
     passed = False
     led = None  # the suit of this trick
-    taken = (0, 0, 0, 0)  # the points of this round
+    taken = [0, 0, 0, 0]  # the points of this round
 
     def cards(self):
         return cardkit.standard_deck()
@@ -201,7 +206,9 @@ class Hearts(cardkit.Engine):
         return [Move("pass", three) for three in combinations(sorted(self.hands[seat]), 3)]
 
     def cost(self, card):
-        return 13 if card.name == "Q♠" else int(card.suit == "hearts")
+        if card.name == "Q♠":
+            return 13
+        return 1 if card.suit == "hearts" else 0
 
     def forbids(self, seat, move):
         if not self.passed:
@@ -241,14 +248,19 @@ class Hearts(cardkit.Engine):
         cost = sum(map(self.cost, trick))
         self.say("{seat} takes the trick, and {cost:point}.", seat=winner, cost=cost)
         self.score(winner, cost)
-        self.taken = tuple(had + cost * (seat == winner) for seat, had in enumerate(self.taken))
+        self.taken[winner] += cost
         self.current, self.led = winner, None
-        if not self.hands[0]:
-            for seat in self.seats if 26 in self.taken else ():
+        if self.hands[0]:
+            return
+        if 26 in self.taken:
+            for seat in self.seats:
                 self.score(seat, -26 if self.taken[seat] else 26)
-            self.finish() if max(self.scores) >= self.play_to else self.next_round()
+        if max(self.scores) >= self.play_to:
+            self.finish()
+        else:
+            self.next_round()
 
     def outlook(self, seat):  # Bots shed high cards, but try not to be winning a trick.
         following = [card for pile in self.played for card in pile if card.suit == self.led]
-        risk = 3 * any(card == max(following) for card in self.played[seat] if following)
+        risk = 3 if following and max(following) in self.played[seat] else 0
         return -self.scores[seat] - risk - sum(card.rank for card in self.hands[seat]) / 10

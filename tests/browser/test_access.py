@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from servers import wait_until
 
 import cardkit
-from cardkit.core.box import BOXES
+from cardkit.core.catalog import GAMES
 
 
 def serious(page):
@@ -25,7 +25,7 @@ def serious(page):
 def test_axe_finds_nothing_serious(server, visit, device):
     page = visit(server.url, **device)
     assert serious(page) == []
-    for name in BOXES:
+    for name in GAMES:
         game = wander(cardkit.new_game(name, 3, seed=1), 14)
         put_on_table(page, game, ["human" if s in game.to_move else "greedy" for s in range(3)])
         assert serious(page) == [], name

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from servers import SCHOOL, free_port, running
 
 import cardkit
+from cardkit.core.views import view_of
 from cardkit.games.signed_deck import SUITS, SYMBOLS
 from cardkit.rooms.host import Host
 from cardkit.rooms.room import Room
@@ -37,7 +38,7 @@ def open_room(visit, server, game, names):
     frames = [[] for _ in range(len(names) + 1)]
     host = visit(server.link, frames=frames[0])
     assert host.evaluate("!isSecureContext && !crypto.randomUUID && !navigator.clipboard")
-    press(host, f"Host a room for {game.box.title}")
+    press(host, f"Host a room for {game.spec.title}")
     link = host.get_by_label("The room's link").input_value()
     pages = [host, *(visit(link, frames=own, **PHONE) for own in frames[1:])]
     for page, name in zip(pages, names, strict=False):
@@ -75,7 +76,7 @@ def check_frames(frames, game, named, known, always):
     for seat, received in zip([*range(len(frames) - 1), None], frames, strict=True):
         allowed, checked = [set(always)], set()
         for step in game.tree.line:
-            allowed.append(allowed[-1] | known(step.engine.view(seat)))
+            allowed.append(allowed[-1] | known(view_of(step.engine, seat)))
         for frame in received:
             text = frame.decode(errors="ignore") if isinstance(frame, bytes) else frame
             text = re.sub(r"\\u(\w{4})", lambda u: chr(int(u[1], 16)), text).replace('\\"', '"')

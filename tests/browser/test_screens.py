@@ -6,7 +6,7 @@ from helpers import wander
 from playwright.sync_api import expect
 
 import cardkit
-from cardkit.core.box import BOXES
+from cardkit.core.catalog import GAMES
 
 from .test_access import serious
 
@@ -67,7 +67,7 @@ def test_on_a_phone_what_matters_is_on_the_screen(server, visit):
     area = page.locator(".ck-area")
     assert area.evaluate("e => e.scrollHeight <= e.clientHeight && e.scrollWidth <= e.clientWidth")
 
-    for name in BOXES:
+    for name in GAMES:
         game = cardkit.play_out(cardkit.new_game(name, 4, seed=2, names=names[:4]))
         game.go_to(-2)
         put_on_table(page, game)

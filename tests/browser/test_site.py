@@ -25,8 +25,10 @@ from playwright.sync_api import expect
 from sites import PREFIX, build, built_once, hosted
 
 import cardkit
-from cardkit.core.puzzle import LEVELS, kinds
+from cardkit.core.piles import piles_of
 from cardkit.core.saving import to_bytes
+from cardkit.puzzles import kinds
+from cardkit.puzzles.base import LEVELS
 from cardkit.ui.pages.lobby import LobbyPage
 from cardkit.ui.platform import Platform
 from cardkit.ui.router import Router
@@ -155,7 +157,7 @@ def test_a_whole_game_from_a_link_opens_in_python(host, device, name, rules, tur
     game, dealt = record(page), cardkit.new_game(name, 3, seed=3, **rules)
     assert game.is_over and game.rules == dealt.rules
     game.go_to(0)
-    assert game.engine.piles() == dealt.engine.piles()
+    assert piles_of(game.engine) == piles_of(dealt.engine)
     expect(page.locator(".ck-graph svg")).to_have_count(int(name == "cqns"))
     expect(page.get_by_text("Chart the winning chances")).to_have_count(0)
 
@@ -285,7 +287,7 @@ def test_the_storage_of_a_release_opens(host, device):
       };
       opening.onsuccess = () => done(opening.result.close());
     })"""
-    stored = json.loads((EXAMPLES.parents[2] / "tests/samples/site-storage-v1.json").read_bytes())
+    stored = json.loads((EXAMPLES.parents[2] / "tests/samples/site-v1.storage").read_bytes())
     page.evaluate(fill, [f"cardkit {PREFIX}", stored])
     arrive(page, f"{host.url}#lesson=3").get_by_role("button", name="Carry on as Zoë").click()
     expect(page.locator("textarea")).to_have_value("Zoë's llama lost its clipboard.")

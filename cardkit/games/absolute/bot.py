@@ -1,32 +1,46 @@
-"""The greedy Absolute bot. It finds its own moves, since listing them all costs far more."""
+"""The greedy and casual Absolute bots. They find their own moves, since listing costs more."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations
 from random import Random
 from typing import Any
+from zlib import crc32
 
 from cardkit.bots.simple import Greedy
 from cardkit.core.words import counted
-from cardkit.games.absolute import planner, plays
-from cardkit.games.absolute.engine import AbsoluteRules, AbsoluteView
+from cardkit.games.absolute import plays
+from cardkit.games.absolute.engine import AbsoluteView
 from cardkit.games.absolute.moves import DRAW_DISCARD, DRAW_STOCK, HOLD, Move
-from cardkit.games.absolute.planner import A_NEEDED_SET, A_ZERO, GOING_OUT, RIVALS_POINT
+from cardkit.games.absolute.planner import A_NEEDED_SET, A_ZERO, GOING_OUT, RIVALS_POINT, Planner
 from cardkit.games.absolute.sets import Cards, Picks, reach, takes, tidy, total, without, zeros_in
 
 KEEPS_TRIED = 120
+# The casual bot's rates are guesses at people, and were not fitted to anybody's games.
+SEES_PAIR = 0.8  # the chance that it sees two numbers go together, in one turn
+EACH_MORE = 0.4  # and what is left of that chance for each further number
+TRIES_SWAPS = 0.25  # the share of its turns
 
 
 class GreedyAbsolute(Greedy[AbsoluteView, Move]):
     finds_own_moves = True
-
-    def needs_moves(self, engine: AbsoluteRules) -> bool:
-        return engine.step == "keep"
+    reads = (
+        "hand",
+        "turns",
+        "round",
+        "step",
+        "must_discard",
+        "sets",
+        "stock_size",
+        "discards",
+        "out",
+    )
 
     def pick(self, view: AbsoluteView, moves: Sequence[Move], rng: Random) -> Move:
         if view.step == "keep":
+            moves = moves or plays.keeps(view.sets[view.seat], view.ask.keep_limit())
             tried = rng.sample(moves, min(len(moves), KEEPS_TRIED))
-            return max(tried, key=lambda move: planner.Turn(view).start(move.cards))
+            return max(tried, key=lambda move: Planner(view).start(move.cards))
         turn = self.turn(view, rng)
         if view.step == "draw":
             useful = view.discards and (not view.stock_size or turn.wants_discard())
@@ -38,7 +52,7 @@ class GreedyAbsolute(Greedy[AbsoluteView, Move]):
             if play:
                 return play
             growing = not (turn.shedding or view.out or view.must_discard)
-            if growing and len(view.hand) <= view.rules.hand_limit_in(view.round):
+            if growing and len(view.hand) <= turn.rules.hand_limit_in(view.round):
                 return HOLD
         return Move("discard", turn.least_useful(rng))
 
@@ -46,7 +60,7 @@ class GreedyAbsolute(Greedy[AbsoluteView, Move]):
         return Turn(view)
 
     def shortlist(self, view: AbsoluteView, moves: Sequence[Move], rng: Random) -> list[Move]:
-        return planner.Turn(view).shortlist(moves, rng)
+        return Planner(view).shortlist(moves, rng)
 
     def describe(self, view: AbsoluteView, move: Any) -> str:
         if move.verb in ("swap", "lay", "add", "regroup"):
@@ -59,7 +73,7 @@ class GreedyAbsolute(Greedy[AbsoluteView, Move]):
         }.get(move.verb) or super().describe(view, move)
 
     def explain(self, view: AbsoluteView, move: Move) -> str:
-        turn = planner.Turn(view)
+        turn = Planner(view)
         if move.verb in ("swap", "lay", "add", "regroup"):
             return turn.explain(move)
         if move.verb == "discard" and len(view.hand) == 1 and turn.shedding(view.sets):
@@ -90,8 +104,8 @@ def picked(cards: Cards, bits: int) -> Cards:
 
 class Turn:
     def __init__(self, view: AbsoluteView) -> None:
-        self.view, self.rules, self.seat = view, view.rules, view.seat or 0
-        self.own, self.points = view.sets[self.seat], view.rules.points_of
+        self.view, self.rules, self.seat = view, view.ask, view.seat or 0
+        self.own, self.points = view.sets[self.seat], self.rules.points_of
         self.missing = self.rules.sets_to_go_out - len(self.own)
         self.shedding = self.missing <= 0
         self.size = self.smallest = self.rules.min_set
@@ -99,11 +113,12 @@ class Turn:
             self.size = max(self.size, self.rules.first_set_size(view.round))
 
     def noticed(self, cards: Cards, picks: list[int]) -> list[int]:
+        """Those of these picks that it sees. Bit n of a pick says whether it holds card n."""
         return picks
 
     def wants_discard(self) -> bool:
         top = self.view.discards[-1]
-        if not top.number:
+        if not top.number and self.rules.by_sum:
             return not (self.shedding and zeros_in(self.view.hand))
         play = self.best_play(tidy((*self.view.hand, top)))
         return play is not None and top in plays.from_hand(self.own, play)
@@ -117,8 +132,11 @@ class Turn:
             enough = len(sets) - len(self.own) >= self.missing
             if not last_turn:
                 worth += A_NEEDED_SET * min(len(sets) - len(self.own), max(self.missing, 0))
-                worth += len(used) * (2 if enough else -0.5) - (not used[-1].number) * 2
-                worth += GOING_OUT * (enough and len(used) == len(hand) - 1)
+                worth += len(used) * (2 if enough else -0.5)
+                if not used[-1].number:
+                    worth -= 2
+                if enough and len(used) == len(hand) - 1:
+                    worth += GOING_OUT
             if worth > most:
                 best, most = move, worth
         return best
@@ -126,6 +144,13 @@ class Turn:
     def _plays(self, hand: Cards) -> Iterator[tuple[Move, Cards, tuple[Cards, ...]]]:
         """Some good plays, each with the cards that it uses and the sets that it leaves."""
         rules, own, most = self.rules, self.own, len(hand) - 1
+        if not rules.by_sum:
+            table = self.view.sets
+            for move in plays.plays(rules, self.view.round, self.seat, hand, table):
+                used = plays.from_hand(own, move)
+                if self.noticed(used, [2 ** len(used) - 1]):
+                    yield move, used, plays.after(move, self.seat, hand, table)[1][self.seat]
+            return
         numbers = tuple([card for card in hand if card.number])
         sums = _sums(numbers)
         wild = len(numbers) < len(hand) or any(not held[-1].number for held in own)
@@ -184,6 +209,8 @@ class Turn:
     def best_swap(self, play: Move | None) -> Move | None:
         """A swap for a zero, for points, for a new set or for a better number of cards."""
         view, rules = self.view, self.rules
+        if not rules.by_sum:
+            return None if play else Planner(view).simple_swap()
         hand = without(view.hand, plays.from_hand(self.own, play)) if play else view.hand
         missing = self.missing - (play is not None and play.verb != "add")
         numbers = tuple([card for card in hand if card.number])
@@ -204,10 +231,9 @@ class Turn:
 
         a_card = 0 if view.out else 1 if missing > 0 else -2
         a_set = 0 if view.out or missing <= 0 else A_NEEDED_SET
-        a_zero = (
-            A_ZERO * (len(hand) - len(numbers) < max(missing, 1)) * (len(hand) > 1 or missing > 0)
-        )
-        going_out = GOING_OUT * (missing <= 0 and not view.out)
+        wants_zero = len(hand) - len(numbers) < max(missing, 1) and (len(hand) > 1 or missing > 0)
+        a_zero = A_ZERO if wants_zero else 0
+        going_out = GOING_OUT if missing <= 0 and not view.out else 0
         even, held_now, best, most = rules.even_swaps, len(hand), None, 0.0
         for seat, sets in enumerate(view.sets):
             a_point = 1 if seat == self.seat else -RIVALS_POINT
@@ -224,7 +250,7 @@ class Turn:
                         fitting = [g for s in gives if least <= s <= most_given for g in gives[s]]
                     else:
                         fitting = gives[needs]
-                    wild = a_zero * (not taken[-1].number)
+                    wild = 0 if taken[-1].number else a_zero
                     wanted = [card for card in taken if card.number and card.value in completes]
                     for bits, count, top in fitting:
                         more = len(taken) - count
@@ -259,9 +285,39 @@ class Turn:
     def least_useful(self, rng: Random) -> Cards:
         """The card that is in the fewest picks which one more card could make a set."""
         hand, highest = self.view.hand, self.rules.highest
-        uses = {card: rng.random() + 1000 * (not card.number) for card in hand}
+        if not self.rules.by_sum:
+            hopes = Planner(self.view).hopes
+            return (max(hand, key=lambda card: hopes(without(hand, [card])) + rng.random()),)
+        uses = {card: rng.random() + (0 if card.number else 1000) for card in hand}
         for cards in combinations(hand, min(self.size, len(hand)) - 1):
             if abs(total(cards) - self.rules.target) <= highest:
                 for card in cards:
                     uses[card] += 1
         return (min(uses, key=uses.__getitem__),)
+
+
+class CasualTurn(Turn):
+    def __init__(self, view: AbsoluteView, rng: Random) -> None:
+        super().__init__(view)
+        self.rng = rng
+
+    def noticed(self, cards: Cards, picks: list[int]) -> list[int]:
+        return [bits for bits in picks if self._sees(picked(cards, bits))]
+
+    def _sees(self, cards: Cards) -> bool:
+        # What it sees before the draw, it still sees after it.
+        luck = crc32(f"{self.seat} {self.view.turns} {cards}".encode()) / 2**32
+        return luck < SEES_PAIR * EACH_MORE ** (len(cards) - 2)
+
+    def best_swap(self, play: Move | None) -> Move | None:
+        return super().best_swap(play) if self.rng.random() < TRIES_SWAPS else None
+
+
+class CasualAbsolute(GreedyAbsolute):
+    """It misses sets, long ones most, and seldom looks for a swap."""
+
+    def turn(self, view: AbsoluteView, rng: Random) -> Turn:
+        return CasualTurn(view, rng)
+
+    def reason(self, view: AbsoluteView, move: Move) -> str:
+        return GreedyAbsolute().describe(view, move)

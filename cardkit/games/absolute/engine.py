@@ -1,15 +1,16 @@
 """The Absolute engine."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from cardkit.core.declarations import OWNER, State
 from cardkit.core.engine import leaders
-from cardkit.core.errors import CardkitError, IllegalMove, read_position
+from cardkit.core.errors import CardkitError
 from cardkit.core.events import Names
+from cardkit.core.positions import Position, at_most
+from cardkit.core.rulebook import Breach
 from cardkit.core.views import View
 from cardkit.core.words import counted
 from cardkit.games.absolute import plays
@@ -20,58 +21,27 @@ from cardkit.games.absolute.options import MOST_IN_HAND, AbsoluteOptions
 from cardkit.games.absolute.plays import Table
 from cardkit.games.absolute.refusals import not_a_set, why_not
 from cardkit.games.absolute.sets import Cards, tidy, without
-from cardkit.games.signed_deck import Card, DeckPosition, Named, read_card, read_cards
+from cardkit.games.cqns.engine import MOST_CARDS
+from cardkit.games.signed_deck import Card, read_card, read_cards
+
+Points = Annotated[int, Field(ge=-(10**6), le=10**6)]
+Sets = at_most(40, at_most(MOST_CARDS, str))
 
 
-class Position(DeckPosition):
-    sets: list[Annotated[list[Named], Field(max_length=40)]] | None = None
-    round: int = Field(1, ge=1)
-    scores: list[Annotated[int, Field(ge=-(10**6), le=10**6)]] | None = None
+class AbsoluteView(View):
+    """A view of Absolute. Its `hand` is in order: low to high, and then zeros."""
 
-
-@dataclass(eq=False)
-class AbsoluteView(View["AbsoluteRules"]):
-    hand: Cards
-    turns: int
-    round: int
-    step: str
-    must_discard: bool
-    sets: Table
-    hand_sizes: tuple[int, ...]
-    stock_size: int
-    discards: Cards  # the top one last
-    drawn: Card | None
-    out: tuple[int, ...]
-    scores: tuple[int, ...]
-    sheets: tuple[Sheet, ...]
-    just_scored: bool
-    changed: tuple[Cards, ...]
-    round_turns: int
-    reshuffles: int
-    keepers: tuple[int, ...]
-
-
-@dataclass(slots=True)
-class Glance:
-    rules: "AbsoluteRules"
-    seat: int
-    hand: Cards
-    turns: int
-    round: int
-    step: str
-    must_discard: bool
-    sets: Table
-    stock_size: int
-    discards: list[Card]
-    out: tuple[int, ...]
+    def __init__(self, seen: dict[str, Any]) -> None:
+        seen["hand"] = tidy(seen["hand"])
+        super().__init__(seen)
 
 
 class AbsoluteRules(AbsoluteOptions):
     """Absolute. Extend it for a variant."""
 
-    rulebook = book.RULEBOOK
-    view_type, move_type = AbsoluteView, Move
+    _view_type, _move_type = AbsoluteView, Move
 
+    keeps_score = True
     round = State(0, lasting=True)
     sheets: tuple[Sheet, ...] = State((), lasting=True)
     just_scored = State(False, lasting=True)
@@ -85,14 +55,13 @@ class AbsoluteRules(AbsoluteOptions):
     refills = 0
     keepers: tuple[int, ...] = ()  # who has yet to choose cards to keep
 
-    @book.DEAL
     def set_up(self) -> None:
         self.sets = nothing = ((),) * self.players
         carried = self.sheets[-1].carried if self.sheets else nothing
         round = self._next_playable()
         self._skip_to(round)
         if round > self.rounds:
-            self.end_by(book.ROUNDS, "blocked", [], "No round can be played under these rules.")
+            self._end_by(book.ROUNDS, "blocked", [], "No round can be played under these rules.")
             return
         self.round = round
         pile = self.shuffled(self.cards(), f"round {round}")[::-1]
@@ -111,7 +80,7 @@ class AbsoluteRules(AbsoluteOptions):
         nothing: tuple[tuple[()], ...] = ((),) * self.players
         for skipped in range(self.round + 1, round):
             self.sheets += (Sheet(skipped, "skipped", nothing, (0,) * self.players, nothing),)
-            self.tell(Scored, self.sheets[-1])
+            self._tell(Scored, self.sheets[-1])
 
     @book.STARTER
     def first_seat(self) -> int:
@@ -123,13 +92,10 @@ class AbsoluteRules(AbsoluteOptions):
     def limit(self) -> int:
         return self.hand_limit_in(self.round)
 
-    @book.TURN
-    @book.SWAP
-    @book.PLAYS
-    @book.DISCARD
     def moves(self, seat: int) -> Sequence[Any]:
         if self.step == "draw":
-            return [DRAW_STOCK] * bool(self.stock) + [DRAW_DISCARD] * bool(self.discards)
+            piles = {DRAW_STOCK.verb: self.stock, DRAW_DISCARD.verb: self.discards}
+            return [Move(verb) for verb, pile in piles.items() if pile]
         if self.step == "keep":
             return plays.keeps(self.sets[seat], self.keep_limit())
         hand, moves = tidy(self.hands[seat]), []
@@ -145,7 +111,7 @@ class AbsoluteRules(AbsoluteOptions):
     def play(self, seat: int, move: Any) -> None:
         self.just_scored = False
         if move.verb in ("draw stock", "draw discard"):
-            self.draw_from(seat, self.stock if move == DRAW_STOCK else self.discards)
+            self.draw_from(seat, self.stock if move.verb == "draw stock" else self.discards)
         elif move.verb == "keep":
             self.keep(seat, move.cards)
         elif move.verb == "discard":
@@ -157,8 +123,9 @@ class AbsoluteRules(AbsoluteOptions):
             self.change_sets(seat, move)
 
     def draw_from(self, seat: int, pile: list[Card]) -> None:
+        """Start a turn with the top card of the stock or of the discards."""
         (self.drawn,), self.step = self.deal(pile, self.hands[seat]), "swap"
-        self.tell(Drew, seat, self.round, len(self.hands[seat]))
+        self._tell(Drew, seat, self.round, len(self.hands[seat]))
         if pile is self.stock:
             self.say("{seat} drew from the stock.", seat=seat)
         else:
@@ -172,15 +139,16 @@ class AbsoluteRules(AbsoluteOptions):
         owner = next(other for other in self.seats if self.sets[other] is not before[other])
         self.changed = tuple(held for held in self.sets[owner] if held not in before[owner])
         self.step, self.must_discard = "play", move.verb != "swap"
-        self.tell(Played, seat, move, owner)
+        self._tell(Played, seat, move, owner)
 
     def discard(self, seat: int, card: Card) -> None:
+        """Discard a card, and end the turn unless the hand is still over its limit."""
         self.transfer(card, self.hands[seat], self.discards)
         self.say("{seat} discarded {card}.", seat=seat, card=card)
         if self.goes_out(seat):
-            self.say(
-                "{seat} is out!" + " Everyone else gets one more turn." * (not self.out), seat=seat
-            )
+            self.say("{seat} is out!", seat=seat)
+            if not self.out:
+                self.say("Everyone else gets one more turn.")
             self.out += (seat,)
         if len(self.hands[seat]) > self.limit:
             self.step = "discard"
@@ -193,11 +161,9 @@ class AbsoluteRules(AbsoluteOptions):
         """Whether the player who has just discarded is out."""
         return not self.hands[seat] and len(self.sets[seat]) >= self.sets_to_go_out
 
-    @book.STOCK
-    @book.TURN_LIMIT
     def end_turn(self) -> None:
         if not self.sets[self.current]:
-            self.tell(StillSetless, self.current, self.round, tuple(self.hands[self.current]))
+            self._tell(StillSetless, self.current, self.round, tuple(self.hands[self.current]))
         super().end_turn()
         self.round_turns += 1
         self.step, self.must_discard = "draw", False
@@ -226,7 +192,7 @@ class AbsoluteRules(AbsoluteOptions):
         why = "out" if self.out else why
         self.sheets += (Sheet(self.round, why, tuple(lines), points, tuple(carried), self.out),)
         self.just_scored = True
-        self.tell(Scored, self.sheets[-1])
+        self._tell(Scored, self.sheets[-1])
         self._go_on()
 
     def keep(self, seat: int, cards: Cards) -> None:
@@ -245,8 +211,10 @@ class AbsoluteRules(AbsoluteOptions):
         else:
             self._skip_to(self._next_playable())
             best, total = leaders(self.standings()), counted(max(self.scores), "point")
-            outcome, wins = ("tied", "share the win") if best[1:] else ("won", "wins")
-            self.end_by(book.ROUNDS, outcome, best, f"{{seats}} {wins} with {total}.")
+            if len(best) > 1:
+                self._end_by(book.ROUNDS, "tied", best, f"{{seats}} share the win with {total}.")
+            else:
+                self._end_by(book.ROUNDS, "won", best, f"{{seats}} wins with {total}.")
 
     @book.ROUNDS
     def is_decided(self) -> bool:
@@ -259,32 +227,26 @@ class AbsoluteRules(AbsoluteOptions):
             return list(self.scores)
         return [total + self.laid(sets) for total, sets in zip(self.scores, self.sets, strict=True)]
 
-    def keeps_score(self) -> bool:
-        return True
-
     def arrange(self, position: dict[str, Any]) -> None:
-        given = read_position(Position, position)
-        if given.round > self.rounds:
-            raise CardkitError(f"There is no round {given.round} in {self.rounds} rounds.")
-        for part, entries in (("sets", given.sets), ("scores", given.scores)):
-            if entries is not None and len(entries) != self.players:
-                raise CardkitError(f"'{part}' needs {self.players} entries, one for each hand.")
-        if max(map(len, given.hands)) > MOST_IN_HAND:
-            raise CardkitError(f"A hand in a position holds {MOST_IN_HAND} cards at most.")
-        self.round, self.scores = given.round, tuple(given.scores or self.scores)
-        self.hands = [read_cards(hand) for hand in given.hands]
-        sets = given.sets or [[]] * self.players
+        given = Position(self, position, ("hands", "top", "stock", "sets", "round", "scores"))
+        self.round = given.value("round", int, 1)
+        if not 1 <= self.round <= self.rounds:
+            raise CardkitError(f"There is no round {self.round} in {self.rounds} rounds.")
+        self.scores = tuple(given.each_seat("scores", Points, self.scores))
+        self.hands = [read_cards(hand) for hand in given.pile("hands", str, MOST_IN_HAND)]
+        sets = given.each_seat("sets", Sets, [[]] * self.players)
         self.sets = tuple(tuple(tidy(read_cards(held)) for held in own) for own in sets)
-        self.discards = [read_card(given.top)]
+        self.discards = [read_card(given.value("top", str))]
         self.arrange_stock(given)
         for held in (held for own in self.sets for held in own):
             if why := not_a_set(self, held):
-                raise CardkitError(f"In this position, [{written(held)}] is no set. {why.reason}")
+                reason = why.refusal(self.rules).reason
+                raise CardkitError(f"In this position, [{written(held)}] is no set. {reason}")
 
     def last_resort(self, seat: int) -> Sequence[Any]:
         return [Move("keep") if self.step == "keep" else HOLD]
 
-    def parse(self, text: str) -> Move:
+    def _parse(self, text: str) -> Move:
         move = parse(text)
         # Any card names its set, so equal moves are given one spelling.
         if move.verb in ("add", "swap") and (place := plays.place_of(self.sets, move)):
@@ -295,20 +257,8 @@ class AbsoluteRules(AbsoluteOptions):
                 return move._replace(target=plays.name_for_swap(self.sets, held, move.taken))
         return move
 
-    def why_not(self, seat: int, move: Any, names: Names) -> IllegalMove | None:
+    def _why_not(self, seat: int, move: Any, names: Names) -> Breach | None:
         return why_not(self, move, seat, names)
 
     def laid_out(self) -> Iterable[Card]:
         return [card for sets in self.sets for held in sets for card in held]
-
-    def view(self, seat: int | None) -> AbsoluteView:
-        view: AbsoluteView = super().view(seat)
-        view.hand, view.reshuffles = tidy(view.hand), self.refills
-        return view
-
-    def glance(self, seat: int) -> Any:
-        if self.reads_state or self.step == "keep":
-            return self.view(seat)
-        turn = self.turns, self.round, self.step, self.must_discard
-        table = self.sets, len(self.stock), self.discards, self.out
-        return Glance(self.rules, seat, tidy(self.hands[seat]), *turn, *table)

@@ -52,15 +52,14 @@ class Played(Event):
     owner: int
 
     def sentence(self, names: Names) -> str:
-        move, cards = self.move, listed(self.move.cards)
+        name, move, cards = names[self.seat], self.move, listed(self.move.cards)
         whose = "their own set" if self.owner == self.seat else f"{names[self.owner]}'s set"
-        did = {
-            "swap": f"swapped {cards} for {listed(move.taken)} from {whose}",
-            "add": f"added {cards} to {whose}",
-            "lay": f"laid the set {written(move.cards)}",
-            "regroup": f"regrouped to make {listed(map(written, move.groups))}",
-        }
-        return f"{names[self.seat]} {did[move.verb]}."
+        return {
+            "swap": f"{name} swapped {cards} for {listed(move.taken)} from {whose}.",
+            "add": f"{name} added {cards} to {whose}.",
+            "lay": f"{name} laid the set {written(move.cards)}.",
+            "regroup": f"{name} regrouped to make {listed(map(written, move.groups))}.",
+        }[move.verb]
 
 
 class StillSetless(Event):
@@ -81,6 +80,7 @@ class Scored(Event):
         sheet = self.sheet
         if sheet.ending == "skipped":
             return f"Round {sheet.round} is {sheet.why}."
-        why = "" if sheet.ending == "out" else f" ({sheet.why})"
         points = listed(f"{n} for {name}" for name, n in zip(names, sheet.points, strict=True))
-        return f"Round {sheet.round} is over{why}: {points}."
+        if sheet.ending == "out":
+            return f"Round {sheet.round} is over: {points}."
+        return f"Round {sheet.round} is over ({sheet.why}): {points}."

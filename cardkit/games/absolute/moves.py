@@ -4,12 +4,16 @@ import re
 from typing import NamedTuple
 
 from cardkit.core.errors import IllegalMove
+from cardkit.core.moves import equal_to_its_notation
 from cardkit.core.words import plain, quoted
 from cardkit.games.absolute.sets import Cards, tidy
 from cardkit.games.signed_deck import Card, read_cards
 
 
+@equal_to_its_notation
 class Move(NamedTuple):
+    """A move of Absolute."""
+
     verb: str
     cards: Cards = ()  # what leaves the hand, or is kept
     taken: Cards = ()  # what a swap takes

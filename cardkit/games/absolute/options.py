@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from cardkit.core.declarations import option
+from cardkit.core.declarations import option, stateless
 from cardkit.core.errors import CardkitError
+from cardkit.core.rules import changed_by
 from cardkit.games.absolute import rules as book
 from cardkit.games.absolute.events import Line
-from cardkit.games.absolute.sets import Cards, stand_ins, tidy
+from cardkit.games.absolute.sets import Cards, reach, stand_ins, tidy, total, zeros_in
 from cardkit.games.signed_deck import Card, DeckRules
 
 MOST_IN_HAND = 12
@@ -56,24 +57,41 @@ class AbsoluteOptions(DeckRules):
         40, "Turn limit", "A round ends after this many turns each.", "assumed", low=1, high=200)
     # fmt: on
 
+    @book.SET
+    @book.WILD
+    @stateless
+    def is_set(self, cards: Cards) -> bool:
+        """Whether these cards make a set. It is asked only of `min_set` cards or more."""
+        zeros = zeros_in(cards)
+        low, high = reach(self, zeros)
+        return len(zeros) <= self.zeros_per_set and low <= self.target - total(cards) <= high
+
+    @property
+    def by_sum(self) -> bool:
+        """Whether sets go by their sums, as usual. Those can be found without trying every pick."""
+        return type(self).is_set is AbsoluteOptions.is_set
+
     @book.FIRST_SET
+    @stateless
     def first_set_size(self, round: int) -> int:
         """The fewest cards in a player's first set of this round. Rounds count from 1."""
         return self.min_set
 
     @book.LIMIT
+    @stateless
     def hand_limit_in(self, round: int) -> int:
+        """The most cards that a player may hold after a turn of this round."""
         return self.hand_limit
 
     @book.SCORE
     @book.ZERO_SCORE
+    @stateless
     def set_score(self, cards: Cards) -> int:
         """What one set is worth, before bonuses."""
         largest = max([card.number for card in cards])
         return max([largest, *map(abs, stand_ins(self, cards))]) if self.zero_scores else largest
 
-    @book.SCORE
-    @book.EXTRAS
+    @stateless
     def score_lines(self, sets: Sequence[Cards], hand: Cards, went_out: bool) -> list[Line]:
         """One player's round, as (label, points) lines."""
         lines = []
@@ -89,6 +107,7 @@ class AbsoluteOptions(DeckRules):
             lines.append(Line(f"Cards left in hand: {len(hand)}", -self.hand_penalty * len(hand)))
         return lines
 
+    @stateless
     def lowest_score(self) -> int | None:
         """The least that a player's round can score, if there is such a floor."""
         return None
@@ -98,6 +117,7 @@ class AbsoluteOptions(DeckRules):
         return None
 
     @book.KEEP
+    @stateless
     def keep_limit(self) -> int:
         """How many cards the other players may choose to take, one from a set at most."""
         return 0
@@ -114,7 +134,7 @@ class AbsoluteOptions(DeckRules):
 
     def points_of(self, sets: Sequence[Cards]) -> int:
         """What these sets add to a round, with their bonuses and penalties."""
-        if not (self.variants or self.long_set_bonus or self.same_suit_bonus):
+        if not (self.rules.variants or self.long_set_bonus or self.same_suit_bonus):
             return sum(map(self.set_score, sets))
         return sum([line[1] for line in self.score_lines(sets, (), False)])
 
@@ -140,9 +160,10 @@ class AbsoluteOptions(DeckRules):
         most = max(limit, self.hand_size) + 1
         if size < most:
             return None
+        bigger = changed_by(self.rules, "first_set_size")
+        lower = changed_by(self.rules, "hand_limit_in")
         return (
-            f"Round {round} cannot be played, and is skipped: a first set of {size} cards"
-            f"{self.changed_by('first_set_size')} and a discard need {size + 1} cards, but with a "
-            f"hand limit of {limit}{self.changed_by('hand_limit_in')} a hand holds only {most} "
-            "after the draw."
+            f"Round {round} cannot be played, and is skipped: a first set of {size} cards{bigger} "
+            f"and a discard need {size + 1} cards, but with a hand limit of {limit}{lower} a hand "
+            f"holds only {most} after the draw."
         )

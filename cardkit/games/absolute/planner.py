@@ -18,10 +18,10 @@ A_NEEDED_SET, GOING_OUT, A_ZERO, RIVALS_POINT = 6, 12, 4, 0.25
 MOVES_PLANNED, PLAYS_PLANNED, SHORTLIST = 8, 2, 3
 
 
-class Turn:
+class Planner:
     def __init__(self, view: AbsoluteView) -> None:
-        self.view, self.rules, self.seat = view, view.rules, view.to_move[0]
-        self.points = cache(view.rules.points_of)
+        self.view, self.rules, self.seat = view, view.ask, view.seat or 0
+        self.points = cache(self.rules.points_of)
 
     def after(self, move: Move) -> tuple[Cards, Table]:
         return plays.after(move, self.seat, self.view.hand, self.view.sets)
@@ -34,12 +34,13 @@ class Turn:
         own, held = table[self.seat], len(hand)
         worth = (1 + RIVALS_POINT) * self.points(own) - RIVALS_POINT * sum(map(self.points, table))
         if self.view.out:
-            out = held == 1 and self.shedding(table)
-            return worth + out * self.rules.going_out_bonus - held * self.rules.hand_penalty
+            if held == 1 and self.shedding(table):
+                worth += self.rules.going_out_bonus
+            return worth - held * self.rules.hand_penalty
         worth += A_NEEDED_SET * min(len(own), self.rules.sets_to_go_out)
         if self.shedding(table) and held == 1:
             return worth + GOING_OUT
-        zeros = len(zeros_in(hand))
+        zeros = len(zeros_in(hand)) if self.rules.by_sum else 0
         if self.shedding(table):
             return worth + A_ZERO * min(zeros, 1) - 2 * held
         return worth + A_ZERO * min(zeros, self.rules.sets_to_go_out - len(own)) + held
@@ -52,7 +53,16 @@ class Turn:
         best = nlargest(SHORTLIST, likely, key=lambda move: self.plan(*self.after(move)))
         discards = [move for move in moves if move.verb == "discard"]
         discards.sort(key=lambda m: rng.random() - self.hopes(without(self.view.hand, m.cards)))
-        return best + (discards[:1] if best else discards[:2]) + [HOLD] * (HOLD in moves)
+        best += discards[:1] if best else discards[:2]
+        return [*best, HOLD] if HOLD in moves else best
+
+    def simple_swap(self) -> Move | None:
+        """The swap of one card that gains most at once, if any gains."""
+        view = self.view
+        swaps = plays.swaps(self.rules, view.hand, view.sets, view.out, most=1)
+        best = max(swaps, key=lambda move: self.worth(*self.after(move)), default=None)
+        gains = best and self.worth(*self.after(best)) > self.worth(view.hand, view.sets)
+        return best if gains else None
 
     def promise(self, hand: Cards, table: Table) -> float:
         """A quick guess at a swap: a big card in hand may head a set."""
@@ -69,6 +79,10 @@ class Turn:
         """Roughly, how many different draws would make a set with this hand."""
         rules, own = self.rules, self.view.sets[self.seat]
         size = rules.min_set if own else rules.first_set_size(self.view.round)
+        if not rules.by_sum:
+            draws = {card.face: card for card in rules.cards()}.values()
+            picks = Picks(rules, hand, size - 1)
+            return sum(1 for card in draws if picks.completing((card,), size))
         wanted = sum(
             1
             for missing, picks in Picks(rules, hand, len(hand)).by_sum.items()
@@ -89,7 +103,7 @@ class Turn:
         gain = self.points(table[self.seat]) - self.points(view.sets[self.seat])
         if len(hand) == 1 and self.shedding(table):
             return "Then you can discard your last card and go out."
-        if len(zeros_in(hand)) > len(zeros_in(view.hand)):
+        if self.rules.by_sum and len(zeros_in(hand)) > len(zeros_in(view.hand)):
             return "It wins you a wild zero."
         if gain > 0:
             return f"It scores {counted(gain, 'more point')} for you."

@@ -44,17 +44,24 @@ def _nameable(table: Table) -> Iterator[tuple[int, Cards]]:
                 yield seat, held
 
 
-def swaps(rules: AbsoluteOptions, hand: Cards, table: Table, out: Container[int]) -> list[Move]:
+def swaps(
+    rules: AbsoluteOptions, hand: Cards, table: Table, out: Container[int], most: int = 2
+) -> list[Move]:
+    """Every swap that gives `most` cards or fewer."""
     moves: list[Move] = []
-    picks = Picks(rules, hand, 2)
+    picks = Picks(rules, hand, most)
     for held in (held for owner, held in _nameable(table) if owner not in out):
         for taken, needs, zeros, rest, _ in takes(held, rules.target):
             if len(moves) > MOST_LISTED:
                 return moves
             target = name_for_swap(table, held, taken)
+            if rules.by_sum:
+                fitting = picks.supplying(needs, zeros, rules.min_set - rest)
+            else:
+                fitting = picks.completing(without(held, taken), rules.min_set)
             moves += [
                 Move("swap", given, taken, target)
-                for given in picks.supplying(needs, zeros, rules.min_set - rest)
+                for given in fitting
                 if given and (len(given) == len(taken) or not rules.even_swaps)
             ]
     return moves

@@ -67,11 +67,8 @@ def stand_ins(rules: "AbsoluteOptions", cards: Cards) -> list[int]:
     return values
 
 
-def is_set(rules: "AbsoluteOptions", cards: Cards) -> bool:
-    zeros = zeros_in(cards)
-    low, high = reach(rules, zeros)
-    fits = len(cards) >= rules.min_set and len(zeros) <= rules.zeros_per_set
-    return fits and low <= rules.target - total(cards) <= high
+def makes_a_set(rules: "AbsoluteOptions", cards: Cards) -> bool:
+    return len(cards) >= rules.min_set and rules.is_set(cards)
 
 
 @lru_cache(maxsize=4096)
@@ -90,10 +87,10 @@ def takes(held: Cards, target: int) -> list[tuple[Cards, int, Cards, int, int]]:
 
 
 class Picks:
-    """The ways to pick cards from a tidy hand, filed by their sum."""
+    """The ways to pick cards from a tidy hand, filed by their sum, to find those that make sets."""
 
     def __init__(self, rules: "AbsoluteOptions", hand: Cards, most: int) -> None:
-        self.rules, self.most = rules, most
+        self.rules, self.hand, self.most = rules, hand, most
         picks: list[tuple[int, Cards]] = [(0, ())]
         for card in hand:
             if value := card.value:
@@ -108,7 +105,14 @@ class Picks:
 
     def completing(self, start: Cards, size: int) -> list[Cards]:
         """Each pick, the empty one too, that makes `start` a set of at least `size` cards."""
-        return self.supplying(self.rules.target - total(start), zeros_in(start), size - len(start))
+        if self.rules.by_sum:
+            return self.supplying(
+                self.rules.target - total(start), zeros_in(start), size - len(start)
+            )
+        # A variant has its own idea of a set, so every pick is tried.
+        sizes = range(max(0, size - len(start)), self.most + 1)
+        picks = dict.fromkeys(pick for count in sizes for pick in combinations(self.hand, count))
+        return [pick for pick in picks if makes_a_set(self.rules, tidy(start + pick))]
 
     def supplying(self, needed: int, held: Cards, count: int) -> list[Cards]:
         """Each pick of at least `count` cards that, with the zeros `held`, makes up a sum."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from cardkit.core.declarations import stateless
 from cardkit.core.errors import CardkitError
 from cardkit.games.absolute.engine import AbsoluteRules
 from cardkit.games.absolute.events import Line
@@ -13,8 +14,9 @@ class RisingTides(AbsoluteRules):
     """For 2 to 5 players. Your first set of round 1 needs one card more than usual, then two more,
     then three."""
 
-    standing = "printed"
+    _source = "printed"
 
+    @stateless
     def first_set_size(self, round: int) -> int:
         return super().first_set_size(round) + min(round, 3)
 
@@ -28,7 +30,7 @@ class BlueShell(AbsoluteRules):
     """Whoever wins a round starts the next with the smallest card of each of their sets, zeros
     aside."""
 
-    standing = "printed"
+    _source = "printed"
 
     def carried(self, sets: Sequence[Cards], won: bool) -> list[Card] | None:
         if not won:
@@ -44,8 +46,9 @@ class BlueShell(AbsoluteRules):
 class NotEnoughFishies(AbsoluteRules):
     """The hand limit is one lower in round 2, and two lower after that."""
 
-    standing = "printed"
+    _source = "printed"
 
+    @stateless
     def hand_limit_in(self, round: int) -> int:
         return max(0, super().hand_limit_in(round) - (min(round, 3) - 1))
 
@@ -54,8 +57,9 @@ class PoisonPill(AbsoluteRules):
     """A zero costs 10 points, unless you have zeros in two sets or more. A round never scores
     below 0."""
 
-    standing = "printed"
+    _source = "printed"
 
+    @stateless
     def score_lines(self, sets: Sequence[Cards], hand: Cards, went_out: bool) -> list[Line]:
         lines = super().score_lines(sets, hand, went_out)
         poisoned = [zeros for cards in sets if (zeros := [c for c in cards if not c.number])]
@@ -63,6 +67,7 @@ class PoisonPill(AbsoluteRules):
             lines += [Line("Poison Pill", -10, (zero,)) for zero in poisoned[0]]
         return lines
 
+    @stateless
     def lowest_score(self) -> int | None:
         return 0
 
@@ -71,8 +76,9 @@ class StarterPack(AbsoluteRules):
     """After a round, you may keep one card from each of your sets for your next hand:
     {hand_size} at most, and no zeros."""
 
-    standing = "printed"
+    _source = "printed"
 
+    @stateless
     def keep_limit(self) -> int:
         return self.hand_size
 

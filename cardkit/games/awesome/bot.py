@@ -78,10 +78,10 @@ class GreedyAwesome(Greedy[AwesomeView, Move]):
 
 
 class RandomAwesome(RandomBot):
-    wordy = ("claim",)
+    reads = None
 
-    def worded(self, view: AwesomeView, move: Move, rng: Random) -> Move:
-        return _spoken(view, move, rng)
+    def choose(self, view: AwesomeView, moves: Sequence[Move], rng: Random) -> Move:
+        return _spoken(view, super().choose(view, moves, rng), rng)
 
 
 def _spoken(view: AwesomeView, move: Move, rng: Random) -> Move:
@@ -107,7 +107,7 @@ def _answer(view: AwesomeView, moves: Sequence[Move]) -> Move:
                 return Move("submit", (idea,))
             cards.remove(card)
             ideas.remove(idea)
-    if SIT_OUT in moves and (view.rules.runs_short(view.players) or not view.hand):
+    if SIT_OUT in moves and (view.ask.runs_short(view.players) or not view.hand):
         return SIT_OUT
     return Move("submit", (next(idea for _, card, idea in reversed(fits) if card == view.awesome),))
 

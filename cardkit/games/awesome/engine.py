@@ -1,44 +1,31 @@
 """The Ultimate Awesome engine."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import Any
 
-from cardkit.core.declarations import NOBODY, OWNER, Pile, State, option
+from cardkit.core.declarations import NOBODY, OWNER, Pile, State, option, stateless
 from cardkit.core.engine import Engine, leaders
-from cardkit.core.errors import CardkitError, IllegalMove
+from cardkit.core.errors import CardkitError
 from cardkit.core.events import Names
+from cardkit.core.rulebook import Breach
 from cardkit.core.views import View
 from cardkit.core.words import counted, listed
 from cardkit.games.awesome import rules as book
-from cardkit.games.awesome.deck import Card, Deck
+from cardkit.games.awesome.deck import OUR_DECK, Card, Deck
 from cardkit.games.awesome.events import Cards, Judged, Round, Story, pairs_won
 from cardkit.games.awesome.moves import ACCEPT, CONCEDE, REJECT, SIT_OUT, Move, parse
-from cardkit.games.awesome.reading import OUR_DECK, deck_from
 from cardkit.games.awesome.refusals import why_not
 from cardkit.games.awesome.rules import STORY_PAIRS, TIE_BREAK_IDEAS
 
 
-@dataclass(eq=False)
-class AwesomeView(View["AwesomeRules"]):
-    """It has no hand sizes, which would show who sat out."""
+class AwesomeView(View):
+    """A view of Ultimate Awesome. It has no hand sizes, which would show who sat out."""
 
-    hand: Cards
-    game: int
-    step: str
-    judges: tuple[int, ...]
-    tied: tuple[int, ...]
-    turned_up: Cards
-    on_offer: Cards
-    drafted: tuple[Cards, ...]
-    awesome: Card | None
-    shown: Cards
-    submitted: Card | None  # your own Idea for this round
-    rounds: tuple[Round, ...]
-    stories: tuple[Story, ...]
-    scores: tuple[int, ...]
-    just_ended: str
+    @property
+    def submitted(self) -> Card | None:
+        """This seat's own Idea for this round."""
+        return next(iter(self.answer), None)
 
     def pairs(self, seat: int) -> list[Round]:
         """What a seat has won in this game."""
@@ -53,8 +40,7 @@ class AwesomeView(View["AwesomeRules"]):
 class AwesomeRules(Engine):
     """Ultimate Awesome. Extend it for a variant."""
 
-    rulebook = book.RULEBOOK
-    view_type, move_type = AwesomeView, Move
+    _view_type, _move_type = AwesomeView, Move
 
     # fmt: off
     short_hands: str = option(
@@ -77,7 +63,7 @@ class AwesomeRules(Engine):
     deck: Deck = option(
         OUR_DECK, "The cards",
         "The published cards are not ours to use, so cardkit has its own. You can bring yours.",
-        "assumed")
+        "assumed", kind=Deck)
     # fmt: on
 
     hands: list[list[Card]] = Pile(each_seat=True, seen_by=OWNER, counted=False)
@@ -88,6 +74,7 @@ class AwesomeRules(Engine):
     idea_stock: list[Card] = Pile(seen_by=NOBODY)
     dropped: list[Card] = Pile(seen_by=NOBODY)
 
+    keeps_score = True
     game = State(0, lasting=True)
     rounds: tuple[Round, ...] = State((), lasting=True)
     stories: tuple[Story, ...] = State((), lasting=True)
@@ -102,18 +89,21 @@ class AwesomeRules(Engine):
     shown: Cards = ()
     votes: tuple[Move, ...] = State((), seen_by=NOBODY)
 
+    @stateless
     def cards(self) -> Sequence[Card]:
         return [*self.deck.cards["A"], *self.deck.cards["I"]]
 
+    @stateless
     def ideas_dealt(self, players: int) -> int:
+        """How many Ideas each player starts with."""
         to_answer = self.awesome_each * (players - 1)
         return max(self.hand_size, to_answer if self.short_hands == "deal_nine" else 0)
 
+    @stateless
     def runs_short(self, players: int) -> bool:
         """Whether players have too few Ideas to answer every round."""
         return self.ideas_dealt(players) < self.awesome_each * (players - 1)
 
-    @book.DEAL
     def set_up(self) -> None:
         self.game += 1
         cards, players = self.cards(), self.players
@@ -151,6 +141,7 @@ class AwesomeRules(Engine):
 
     @book.SIT_OUT
     def may_sit_out(self, seat: int) -> bool:
+        """Whether this seat may hand in no Idea this round."""
         held = len(self.hands[seat])
         short = self.short_hands == "sit_out" and held < self.rounds_to_answer(seat)
         return not held or (short and self.runs_short(self.players))
@@ -187,14 +178,12 @@ class AwesomeRules(Engine):
     def next_seat(self) -> int:
         return self.waiting[0] if self.waiting else self.current
 
-    @book.DRAFT
     def take(self, seat: int, move: Any) -> None:
         self.transfer(move.cards[0], self.on_offer, self.drafted[seat])
         self.say("{seat} took “{text}”.", seat=seat, text=move.cards[0].text)
         if not self.waiting:
             self.ask("switch", self.round_the_table())
 
-    @book.SWITCH
     def switch(self, seat: int, move: Any) -> None:
         self.trade(seat, move.cards, count := len(move.cards))
         said = "{seat} switched {count:Idea}." if count else "{seat} kept every Idea."
@@ -208,14 +197,12 @@ class AwesomeRules(Engine):
             self.transfer(card, self.hands[seat], self.dropped)
         self.deal(self.idea_stock, self.hands[seat], count)
 
-    @book.PRESENT
     def present(self, seat: int, move: Any) -> None:
         self.awesome = move.cards[0]
         self.drafted[seat].remove(move.cards[0])
         self.say("{seat} presented “{text}”.", seat=seat, text=move.cards[0].text)
         self.ask("submit", self.round_from(seat)[1:])
 
-    @book.SUBMIT
     def submit(self, seat: int, move: Any) -> None:
         for card in move.cards:
             self.transfer(card, self.hands[seat], self.answers[seat])
@@ -244,9 +231,12 @@ class AwesomeRules(Engine):
         """Give the pair to the owner of this Idea, and go on. `answers` are still on the table."""
         assert self.awesome
         winner = next((seat for seat in self.seats if idea in self.answers[seat]), None)
-        judged = Round(self.game, self.awesome, self.shown, idea, winner, bool(self.tied))
-        self.score(winner or 0, points := 0 if winner is None else self.pair_points(judged))
-        self.tell(Judged, judged, points)
+        split = len(set(self.votes)) > 1
+        judged = Round(self.game, self.awesome, self.shown, idea, winner, bool(self.tied), split)
+        points = 0
+        if winner is not None:
+            self.score(winner, points := self.pair_points(judged))
+        self._tell(Judged, judged, points)
         self.rounds, self.just_ended = (*self.rounds, judged), "round"
         self.awesome, self.shown, self.votes = None, (), ()
         self.answers = [[] for _ in self.seats]
@@ -267,14 +257,15 @@ class AwesomeRules(Engine):
         stop = self.short_hands == "stop" and not all(self.hands[seat] for seat in others)
         return judge if self.drafted[judge] and not stop else None
 
-    @book.TIE
-    @book.TIE_BREAK
     def count_up(self) -> None:
+        """Once all is judged, go on to a tie-break or to the stories."""
         ahead = leaders(self.scores)
         if len(ahead) == 1 or self.is_tournament:
             self.start_claims()
         elif len(ahead) == self.players:
-            self.end_by(book.TIE, "tied", [], "Everybody has the same score, so the game is a tie.")
+            self._end_by(
+                book.TIE, "tied", [], "Everybody has the same score, so the game is a tie."
+            )
         else:
             self.tied = tuple(seat for seat in self.round_the_table() if seat in ahead)
             self.judges = tuple(seat for seat in self.round_the_table() if seat not in ahead)
@@ -284,18 +275,18 @@ class AwesomeRules(Engine):
 
     def _tie_break(self) -> None:
         if sum(one.tie_break for one in self.rounds) == TIE_BREAK_IDEAS:
-            self.end_by(
+            self._end_by(
                 book.TIE, "tied", [], "The Judges disagreed three times, so the game is a tie."
             )
         elif not (self.awesome_stock and all(self.hands[seat] for seat in self.tied)):
-            self.end_by(book.TIE, "tied", [], "The cards have run out, so the game is a tie.")
+            self._end_by(book.TIE, "tied", [], "The cards have run out, so the game is a tie.")
         else:
             self.awesome = self.awesome_stock.pop()
             self.say("A tie-break for {seats}: “{text}”.", seats=self.tied, text=self.awesome.text)
             self.ask("submit", self.tied)
 
-    @book.CLAIM
     def start_claims(self) -> None:
+        """Let those with enough pairs tell a story, the leader first."""
         self.tied = self.judges = ()
         able = [seat for seat in self.round_the_table() if len(self.pairs(seat)) >= STORY_PAIRS]
         points = [sum(map(self.pair_points, self.pairs(seat))) for seat in self.seats]
@@ -311,7 +302,7 @@ class AwesomeRules(Engine):
             self._next_game()
         else:
             tie = "Nobody could claim the win with a story, so the game is a tie."
-            self.end_by(book.CLAIM, "tied", [], tie)
+            self._end_by(book.CLAIM, "tied", [], tie)
 
     def claim(self, seat: int, move: Any) -> None:
         if move == CONCEDE:
@@ -328,17 +319,19 @@ class AwesomeRules(Engine):
         else:
             self.ask("vote", [other for other in self.round_the_table() if other != seat])
 
-    @book.VOTE
     def vote(self, seat: int, move: Any) -> None:
         *earlier, story = self.stories
         self.votes += (move,)
-        self.say("{seat} {verb}ed {seats}'s story.", seat=seat, verb=move.verb, seats=story.teller)
+        if move == ACCEPT:
+            self.say("{seat} accepted {teller:name}'s story.", seat=seat, teller=story.teller)
+        else:
+            self.say("{seat} rejected {teller:name}'s story.", seat=seat, teller=story.teller)
         if self.waiting:
             return
         accepted = 2 * self.votes.count(REJECT) <= len(self.votes)
         self.stories, self.votes = (*earlier, story._replace(accepted=accepted)), ()
         if accepted:
-            self.end_by(book.CLAIM, "won", [story.teller], "{seats} told the story, and wins.")
+            self._end_by(book.CLAIM, "won", [story.teller], "{seats} told the story, and wins.")
         else:
             self.say("Most rejected it, so the claim fails.")
             self._next_claim()
@@ -350,9 +343,9 @@ class AwesomeRules(Engine):
             self.say("Game {game} is dealt.", game=self.game)
         elif ahead[1:]:
             tie = "The highest totals are equal, so the tournament is a tie."
-            self.end_by(book.STANDINGS, "tied", [], tie)
+            self._end_by(book.STANDINGS, "tied", [], tie)
         else:
-            self.end_by(
+            self._end_by(
                 book.STANDINGS, "won", ahead, f"{{seats}} wins the tournament with {total}."
             )
 
@@ -367,16 +360,8 @@ class AwesomeRules(Engine):
     def arrange(self, position: dict[str, Any]) -> None:
         raise CardkitError("This game starts from a deal, not a position. Give it a seed.")
 
-    def keeps_score(self) -> bool:
-        return True
-
-    @classmethod
-    def from_keywords(cls, options: Mapping[str, Any]) -> Mapping[str, Any]:
-        given = options.get("deck")
-        return {**options, "deck": OUR_DECK if given is None else deck_from(given)}
-
     def check(self, players: int) -> None:
-        if self.overriding("next_seat"):
+        if self.rules.overriding("next_seat"):
             raise CardkitError("Here the Judge decides who moves, so override next_judge instead.")
         if self.first_judge >= players:
             raise CardkitError(
@@ -399,17 +384,12 @@ class AwesomeRules(Engine):
     def last_resort(self, seat: int) -> Sequence[Any]:
         return {"submit": [SIT_OUT], "claim": [CONCEDE]}.get(self.step) or self.moves(seat)[:1]
 
-    def parse(self, text: str) -> Move:
+    def _parse(self, text: str) -> Move:
         return parse(text, self.deck)
 
-    def why_not(self, seat: int, move: Any, names: Names) -> IllegalMove | None:
+    def _why_not(self, seat: int, move: Any, names: Names) -> Breach | None:
         return why_not(self, move, seat)
 
     def laid_out(self) -> Iterable[Card]:
         judged = [(one.awesome, *one.ideas) for one in self.rounds if one.game == self.game]
         return [card for cards in (*judged, [self.awesome]) for card in cards if card]
-
-    def view(self, seat: int | None) -> AwesomeView:
-        view = super().view(seat)
-        view.submitted = next(iter(view.answer), None)
-        return view  # type: ignore[no-any-return]

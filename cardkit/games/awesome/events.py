@@ -9,7 +9,7 @@ Cards = tuple[Card, ...]
 
 
 class Round(NamedTuple):
-    """A judged Awesome card. It has no winner if nobody answered, or if the Judges split."""
+    """A judged Awesome card. It may have no winner, as when nobody answered."""
 
     game: int
     awesome: Card
@@ -17,6 +17,7 @@ class Round(NamedTuple):
     idea: Card | None
     winner: int | None
     tie_break: bool
+    split: bool  # whether the Judges voted for different Ideas
 
 
 def pairs_won(rounds: tuple[Round, ...], game: int, seat: int) -> list[Round]:
@@ -44,4 +45,7 @@ class Judged(Event):
 
 
 def no_winner(judged: Round) -> str:
-    return "The Judges disagree." if judged.ideas else "Nobody answered, so nobody scores."
+    """Why nobody won a round."""
+    if not judged.ideas:
+        return "Nobody answered, so nobody scores."
+    return "The Judges disagree." if judged.split else "No Idea wins, so nobody scores."

@@ -4,12 +4,16 @@ import re
 from typing import NamedTuple
 
 from cardkit.core.errors import CardkitError, IllegalMove, short_text
+from cardkit.core.moves import equal_to_its_notation
 from cardkit.core.words import plain, quoted
 from cardkit.games.awesome.deck import Card, Deck
 from cardkit.games.awesome.rules import MAX_STORY
 
 
+@equal_to_its_notation
 class Move(NamedTuple):
+    """A move of Ultimate Awesome."""
+
     verb: str
     cards: tuple[Card, ...] = ()
     story: str = ""  # empty when it is told aloud

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from cardkit.core.errors import IllegalMove
+from cardkit.core.rulebook import Breach
 from cardkit.core.words import counted
 from cardkit.games.awesome import rules as book
 from cardkit.games.awesome.moves import Move
@@ -22,24 +22,24 @@ STEPS = {
 }
 
 
-def why_not(state: "AwesomeRules", move: Move, seat: int) -> IllegalMove | None:
-    refuse, count = state.refuse, len(move.cards)
+def why_not(state: "AwesomeRules", move: Move, seat: int) -> Breach | None:
+    count = len(move.cards)
     rule, verbs, task, place = STEPS[state.step]
     if move.verb not in verbs:
-        return refuse(rule, f"You cannot {move.verb} now: it is time to {task}.")
+        return rule.broken(f"You cannot {move.verb} now: it is time to {task}.")
     for card in move.cards:
         if card not in state.choices(seat):
-            return refuse(rule, f"{card}, “{card.text}”, is not {place}.")
+            return rule.broken(f"{card}, “{card.text}”, is not {place}.")
         if move.cards.count(card) > 1:
-            return refuse(rule, f"You named {card}, “{card.text}”, twice.")
+            return rule.broken(f"You named {card}, “{card.text}”, twice.")
     if move.verb == "switch" and count > (limit := state.switch_limit):
-        return refuse(rule, f"You may switch {counted(limit, 'Idea')} at most, not {count}.")
+        return rule.broken(f"You may switch {counted(limit, 'Idea')} at most, not {count}.")
     if move.verb == "claim" and count != book.STORY_PAIRS:
-        return refuse(rule, f"Your story needs {book.STORY_PAIRS} of your pairs, not {count}.")
+        return rule.broken(f"Your story needs {book.STORY_PAIRS} of your pairs, not {count}.")
     if move.verb == "sit out" and not state.may_sit_out(seat):
         held, left = len(state.hands[seat]), state.rounds_to_answer(seat)
-        enough = f"You hold {counted(held, 'Idea')} for {counted(left, 'round')}"
-        enough *= state.short_hands == "sit_out" and held >= left
-        why = f" {enough or 'Nobody sits out in this game'}, so answer."
-        return refuse(book.SIT_OUT, "You cannot sit out.", why)
+        advice = "Nobody sits out in this game, so answer."
+        if state.short_hands == "sit_out" and held >= left:
+            advice = f"You hold {counted(held, 'Idea')} for {counted(left, 'round')}, so answer."
+        return book.SIT_OUT.broken("You cannot sit out.", advice)
     return None

@@ -1,5 +1,6 @@
 """A house rule for Ultimate Awesome, made as a user would make one."""
 
+from cardkit.core.declarations import stateless
 from cardkit.games.awesome.deck import Card
 from cardkit.games.awesome.engine import AwesomeRules
 
@@ -8,6 +9,7 @@ class Refill(AwesomeRules):
     """After each round, whoever handed in an Idea draws a new one from the deck that was set
     aside, while it lasts."""
 
+    @stateless
     def runs_short(self, players: int) -> bool:
         ideas = len(self.deck.ideas) - players * self.switch_limit
         return super().runs_short(players) and ideas < players * self.awesome_each * (players - 1)

@@ -1,17 +1,15 @@
 """The greedy C-QNS bot: as many cards as it can this turn, awkward numbers first."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from random import Random
 from typing import Any
 from zlib import crc32
 
-from cardkit.bots.casual import CasualBot
-from cardkit.bots.simple import Greedy
+from cardkit.bots.simple import CasualBot, Greedy
 from cardkit.core.bot import Bot
 from cardkit.core.words import counted, listed
-from cardkit.games.cqns.cunning import costs
 from cardkit.games.cqns.engine import CqnsView
 from cardkit.games.cqns.layout import Layout
 from cardkit.games.cqns.moves import Cell, Move
@@ -22,9 +20,12 @@ from cardkit.games.cqns.refusals import cards_at
 NOTICES = 0.85
 SHORTLIST, ALIKE = 11, 3
 ORDERS = 16
+# Against a cost of 1 for leaving corners that every card of the next player's fits.
+OWN_CORNER, A_PARTNER, A_TWIN = 0.2, 0.02, 0.05
 
 
 class GreedyCqns(Greedy[CqnsView, Move]):
+    reads = ("hand", "table", "sequence", "anchored", "strength")
     cunning = False  # whether it minds which corners it leaves
 
     def for_playouts(self) -> Bot:
@@ -54,7 +55,8 @@ class GreedyCqns(Greedy[CqnsView, Move]):
         kept = []
         for move in honest:
             alike[kind := (move.number, cost(move))] += 1
-            kept += [move] * (alike[kind] <= ALIKE)
+            if alike[kind] <= ALIKE:
+                kept.append(move)
         return kept[:SHORTLIST]
 
     def describe(self, view: CqnsView, move: Any) -> str:
@@ -65,8 +67,9 @@ class GreedyCqns(Greedy[CqnsView, Move]):
             return self.reason(view, move)
         if not (fitting := table.fitting_corners_after(move, table.corners())):
             return "It leaves no corner from which anybody could start a sequence."
-        held = " You hold one." * bool(fitting & {*(Counter(view.hand) - Counter([move.number]))})
-        return f"After it, only a {listed(sorted(fitting), 'or')} can start a sequence.{held}"
+        said = f"After it, only a {listed(sorted(fitting), 'or')} can start a sequence."
+        kept = Counter(view.hand) - Counter([move.number])
+        return said if fitting.isdisjoint(kept) else f"{said} You hold one."
 
     def explain(self, view: CqnsView, move: Move) -> str:
         if move.verb == "call":
@@ -97,7 +100,7 @@ def _worth_calling(view: CqnsView, move: Move) -> bool:
 
 def _best(view: CqnsView, places: list[Move], rng: Random, cunning: bool) -> Move:
     """Most cards this turn, then the number with the fewest partners."""
-    table, partners = view.table.honest(), view.rules.partners
+    table, partners = view.table.honest(), view.ask.partners
     # Among equals it stays near the centre, as people do, which keeps the table on a phone.
     near = _orders(int(rng.random() * ORDERS))
     keyed = [(partners[move.number], near[move.cell], move) for move in places]
@@ -133,7 +136,7 @@ _orders = cache(_Order)
 def _room(view: CqnsView, strength: int) -> int:
     """How many cards the turn and the hand have after the next, if it starts at this strength."""
     if view.rules.turn != "sequence":
-        return (len(view.hand) - 1) * (view.rules.turn == "any")
+        return len(view.hand) - 1 if view.rules.turn == "any" else 0
     return min((view.strength or strength) - len(view.sequence), len(view.hand)) - 1
 
 
@@ -148,7 +151,7 @@ def _more_cards(view: CqnsView, table: Layout, move: Move) -> int:
 
 
 def _run(view: CqnsView, table: Layout, move: Move, room: int, numbers: list[int]) -> int:
-    rules, made = view.rules, [move]
+    rules, made = view.ask, [move]
     so_far = [table.cards[cell].number for cell in view.sequence] + [move.number]
     anchored = view.anchored if view.sequence and rules.turn != "any" else table.open
     for number in numbers:
@@ -160,6 +163,31 @@ def _run(view: CqnsView, table: Layout, move: Move, room: int, numbers: list[int
                 so_far.append(number)
                 break
     return len(made) - 1
+
+
+def costs(view: CqnsView, table: Layout) -> Callable[[Move], float]:
+    """A placing is good if it leaves corners that this hand fits, and the next player's may not."""
+    rival = ((view.seat or 0) + 1) % view.players
+    theirs = list(view.ask.cards())
+    for card in table.cards.values():
+        if card.owner == rival and card.number in theirs:
+            theirs.remove(card.number)
+    corners, held, partners = table.corners(), Counter(view.hand), view.ask.partners
+    known: dict[tuple[int, frozenset[int]], float] = {}
+
+    def cost(move: Move) -> float:
+        key = number, fitting = move.number, table.fitting_corners_after(move, corners)
+        if key not in known:
+            danger = sum(map(fitting.__contains__, theirs)) / (len(theirs) or 1)
+            mine = any(held[other] > (other == number) for other in fitting)
+            known[key] = danger + A_PARTNER * partners[number]
+            if mine:
+                known[key] -= OWN_CORNER
+            if held[number] > 1:
+                known[key] -= A_TWIN
+        return known[key]
+
+    return cost
 
 
 class CunningCqns(GreedyCqns):

@@ -3,20 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BeforeValidator, Field
 
-from cardkit.core.declarations import NOBODY, OWNER, Pile, State, option
+from cardkit.core.declarations import NOBODY, OWNER, Pile, State, option, stateless
 from cardkit.core.engine import Engine, leaders
-from cardkit.core.errors import CardkitError, IllegalMove, read_position
+from cardkit.core.errors import CardkitError
 from cardkit.core.events import Names
-from cardkit.core.rules import names_used, state_names
-from cardkit.core.views import View, fill_gaps
-from cardkit.core.words import cards_left, listed, quoted
+from cardkit.core.piles import fill_gaps, piles_of
+from cardkit.core.positions import Position
+from cardkit.core.rulebook import Breach
+from cardkit.core.views import View
+from cardkit.core.words import cards_left, quoted
 from cardkit.games.cqns import events
 from cardkit.games.cqns import rules as book
 from cardkit.games.cqns.layout import CENTRE, Layout, Placed
@@ -26,20 +27,12 @@ from cardkit.games.cqns.refusals import called, why_not
 MOST_CARDS = 30
 REACH = 30  # how far from the centre a position may put a card
 Number = Annotated[int, Field(ge=1, le=20)]
-Numbers = Annotated[list[Number], Field(max_length=MOST_CARDS)]
+Cells = Annotated[dict[str, Number], Field(max_length=200)]
 Deck = Annotated[
     tuple[Number, ...],
     Field(min_length=1, max_length=MOST_CARDS),
     BeforeValidator(lambda d: re.findall(r"[^\s,;\[\]()]+", d) if isinstance(d, str) else d),
 ]
-
-
-class Position(BaseModel):
-    model_config = ConfigDict(extra="forbid", defer_build=True)
-
-    table: dict[str, Number] = Field({}, max_length=200)
-    hands: list[Numbers]
-    decks: list[Numbers]
 
 
 class Call(NamedTuple):
@@ -48,42 +41,19 @@ class Call(NamedTuple):
     removed: int  # how many cards left the table: none after a wrong call
 
 
-@dataclass(eq=False)
-class CqnsView(View["CqnsRules"]):
-    hand: tuple[int, ...]
-    table: Layout
-    hand_sizes: tuple[int, ...]
-    deck_sizes: tuple[int, ...]
-    sequence: tuple[Cell, ...]
-    anchored: frozenset[Cell]
-    strength: int
-    last_sequence: tuple[Cell, ...]
-    calls: tuple[Call, ...]
-    claimant: int | None
-
-
-@dataclass(slots=True)
-class Glance:
-    rules: "CqnsRules"
-    players: int
-    seat: int
-    hand: list[int]
-    table: Layout
-    sequence: tuple[Cell, ...]
-    anchored: frozenset[Cell]
-    strength: int
+class CqnsView(View):
+    """A view of C-QNS. It has the piles and the state that `CqnsRules` declares."""
 
 
 class CqnsRules(Engine):
     """C-QNS. Extend it for a variant."""
 
-    rulebook = book.RULEBOOK
-    view_type, move_type = CqnsView, Move
+    _view_type, _move_type = CqnsView, Move
 
     # fmt: off
     deck: Deck = option(
         (1, 2, 2, 3, 3, 4, 4, 5), "Each player's deck",
-        f"Up to {MOST_CARDS} numbers, each from 1 to 20.", "assumed")
+        f"Up to {MOST_CARDS} numbers, each from 1 to 20.", "assumed", kind=Deck)
     hand_size: int = option(
         3, "Cards in hand", "You draw back to this many after a turn.", "printed", low=1, high=12)
     wrap: bool = option(
@@ -125,18 +95,19 @@ class CqnsRules(Engine):
     checking: tuple[int, ...] = ()
 
     @book.DECK
+    @stateless
     def cards(self) -> Sequence[int]:
         """One player's deck."""
         return self.deck
 
-    @book.DECKS
     def set_up(self) -> None:
         self.decks = [self.shuffled(self.cards(), f"deck {seat}") for seat in self.seats]
-        self.table = Layout(self.rules, self.cards())
+        self.table = Layout(self._stateless, self.cards(), self.honour)
         for seat in self.seats:
             self.fill_hand(seat)
 
     @book.FIT
+    @stateless
     def fits(self, number: int, neighbour: int) -> bool:
         """Whether `number` may be placed beside `neighbour`."""
         gap = abs(number - neighbour)
@@ -146,6 +117,7 @@ class CqnsRules(Engine):
 
     @book.TOUCH
     @book.EDGE
+    @stateless
     def neighbours(self, cell: Cell) -> Sequence[Cell]:
         """The cells that touch `cell`."""
         x, y = cell
@@ -155,11 +127,14 @@ class CqnsRules(Engine):
         return sides
 
     @book.EDGE
+    @stateless
     def on_board(self, cell: Cell) -> bool:
+        """Whether a card may lie at `cell`."""
         return True
 
     @book.ORDER
     @book.STEPS
+    @stateless
     def continues(self, sequence: Sequence[int], number: int) -> bool:
         """Whether `number` may follow the numbers placed so far this turn."""
         if not sequence or self.turn == "any":
@@ -188,20 +163,19 @@ class CqnsRules(Engine):
             return [move for move in moves if move.cell in self.anchored]
         return moves
 
-    @book.MUST_PLACE
     def moves(self, seat: int) -> Sequence[Any]:
         moves = [ACCEPT] if self.checking else self.placements()
         if self.sequence:
             moves.append(DONE)
         elif not self.checking and not (moves and self.must_place):
             moves.append(PASS)
-        return [*moves, *self.interruptions(seat)] if self.honour else moves
+        return [*moves, *self._interruptions(seat)] if self.honour else moves
 
-    def interruptions(self, seat: int) -> Sequence[Any]:
+    def _interruptions(self, seat: int) -> Sequence[Any]:
         cards = self.table.cards if self.honour and not self.sequence else {}
         return [Move("call", cell) for cell, card in cards.items() if not card.called]
 
-    def interrupts(self, move: Any) -> bool:
+    def _interrupts(self, move: Any) -> bool:
         return bool(move.verb == "call")
 
     def play(self, seat: int, move: Any) -> None:
@@ -216,12 +190,12 @@ class CqnsRules(Engine):
                 self._win(self._claimants())
         else:
             self.say("{seat} ended the turn." if self.sequence else "{seat} passed.", seat=seat)
-            self.passes += not self.sequence
+            if not self.sequence:
+                self.passes += 1
             self.end_turn()
 
-    @book.TURN
-    @book.STRENGTH
     def place(self, seat: int, number: int, cell: Cell) -> None:
+        """Put a card on the table, and end the turn if no other can follow it."""
         if not self.sequence:
             self.strength = 1 if self.turn == "single" else self.table.strength(cell)
             if self.strength > 1:
@@ -230,39 +204,40 @@ class CqnsRules(Engine):
         self.table.put(cell, Placed(number, seat))
         self.sequence, self.passes = (*self.sequence, cell), 0
         count, in_sequence = len(self.sequence), self.turn == "sequence"
-        self.tell(events.Placed, seat, number, cell, count, self.strength, in_sequence)
+        self._tell(events.Placed, seat, number, cell, count, self.strength, in_sequence)
         if not (self.hands[seat] or self.decks[seat]):
             self.say("That was their last card!")
         if (self.turn != "any" and count == self.strength) or not self.placements():
             self.end_turn()
 
-    @book.HAND
     def fill_hand(self, seat: int) -> None:
+        """Draw from the seat's deck, at the deal and after each turn."""
         hand = self.hands[seat]
         if len(hand) < self.hand_size and self.decks[seat]:
             self.deal(self.decks[seat], hand, self.hand_size - len(hand))
             self.passes = 0
 
-    @book.EQUAL_TURNS
-    @book.BLOCKED
     def end_turn(self) -> None:
         seat = self.current
         self.fill_hand(seat)
         self.last_sequence = self.sequence or self.last_sequence
         self.sequence, self.strength, self.anchored = (), 0, frozenset()
         super().end_turn()
-        seats = (seat,) if not self.equal_turns else self.seats if self.current <= seat else ()
+        seats: Sequence[int] = (seat,)
+        if self.equal_turns:  # Nobody has finished until the last seat has had its turn.
+            seats = self.seats if self.current <= seat else ()
         if finished := [*filter(self.has_finished, seats)]:
             self._claim(finished)
         elif self.passes == self.players and self.blocked == "draw":
             blocked = "Everybody passed, so the game is blocked and nobody wins."
-            self.end_by(book.BLOCKED, "blocked", [], blocked)
+            self._end_by(book.BLOCKED, "blocked", [], blocked)
         elif self.passes == self.players:
             fewest = "Everybody passed. The win goes to {seats}, with the fewest cards left."
-            self.end_by(book.BLOCKED, "blocked", leaders(self.cards_ahead()), fewest)
+            self._end_by(book.BLOCKED, "blocked", leaders(self.cards_ahead()), fewest)
 
     @book.WIN
     def has_finished(self, seat: int) -> bool:
+        """Whether a player whose turn has just ended wins."""
         return not (self.hands[seat] or self.decks[seat])
 
     def _claim(self, finished: Sequence[int]) -> None:
@@ -270,18 +245,20 @@ class CqnsRules(Engine):
             self._win(finished)
         elif finished:
             self.claimant = finished[0]
-            self.checking = self.round_from(finished[0])[not finished[1:] :]
+            self.checking = self.round_from(finished[0])
+            if len(finished) == 1:  # Nobody checks a win that is theirs alone.
+                self.checking = self.checking[1:]
 
     def _claimants(self) -> list[int]:
         seats = self.seats if self.equal_turns else [self.claimant or 0]
         return [seat for seat in seats if self.has_finished(seat)]
 
     def _win(self, seats: Sequence[int]) -> None:
-        outcome, wins = ("tied", "share the win") if seats[1:] else ("won", "wins")
-        self.end_by(book.WIN, outcome, seats, f"{{seats}} placed every card, and {wins}.")
+        if len(seats) > 1:
+            self._end_by(book.WIN, "tied", seats, "{seats} placed every card, and share the win.")
+        else:
+            self._end_by(book.WIN, "won", seats, "{seats} placed every card, and wins.")
 
-    @book.MISTAKE
-    @book.CALL
     def call(self, caller: int, cell: Cell) -> None:
         card, claimants = self.table.cards[cell], self._claimants() if self.checking else []
         if self.listening:
@@ -323,23 +300,14 @@ class CqnsRules(Engine):
     def in_sequences(self) -> bool:
         return self.turn == "sequence"
 
-    def check(self, players: int) -> None:
-        fixed = ["fits", "neighbours", "on_board", *["cards"] * self.wrap]
-        for variant in self.variants:
-            if used := names_used(variant, *fixed) & state_names(type(self)):
-                raise CardkitError(
-                    f"The table is worked out once, so {listed(fixed)} cannot use "
-                    f"self.{used.pop()}. Use forbids(seat, move) for a rule that changes in play."
-                )
-
     def arrange(self, position: dict[str, Any]) -> None:
-        given = read_position(Position, position)
-        if len(given.decks) != self.players:
-            raise CardkitError(f"The position needs {self.players} decks, one for each hand.")
-        self.hands, self.decks = given.hands, [deck[::-1] for deck in given.decks]
+        given = Position(self, position, ("hands", "decks", "table"))
+        self.hands = given.pile("hands", Number, MOST_CARDS)
+        self.decks = given.pile("decks", Number, MOST_CARDS)
+        table = given.value("table", Cells, {})
         held = [number for pile in self.hands + self.decks for number in pile]
-        self.table = Layout(self.rules, [*self.cards(), *held, *given.table.values()])
-        for text, number in given.table.items():
+        self.table = Layout(self._stateless, [*self.cards(), *held, *table.values()], self.honour)
+        for text, number in table.items():
             cell = read_cell(text)
             if cell is None or max(map(abs, cell)) > REACH:
                 raise CardkitError(
@@ -352,17 +320,11 @@ class CqnsRules(Engine):
     def last_resort(self, seat: int) -> Sequence[Any]:
         return [ACCEPT if self.checking else DONE if self.sequence else PASS]
 
-    def parse(self, text: str) -> Move:
+    def _parse(self, text: str) -> Move:
         return parse(text)
 
-    def why_not(self, seat: int, move: Any, names: Names) -> IllegalMove | None:
-        return why_not(self, move, names)
-
-    def glance(self, seat: int) -> Any:
-        if self.reads_state:
-            return self.view(seat)
-        turn = self.sequence, self.anchored, self.strength
-        return Glance(self.rules, self.players, seat, self.hands[seat], self.table, *turn)
+    def _why_not(self, seat: int, move: Any, names: Names) -> Breach | None:
+        return why_not(self, seat, move, names)
 
     @cached_property
     def partners(self) -> Mapping[int, int]:
@@ -373,9 +335,9 @@ class CqnsRules(Engine):
     def laid_out(self) -> Iterable[int]:
         return [card.number for card in self.table.cards.values()]
 
-    def redeal(self, rng: Random) -> None:
+    def _redeal(self, rng: Random) -> None:
         """Each seat's hidden cards come from its own deck."""
         for seat in (*self.seats, None):
-            piles = [pile for (_, owner), pile in self.piles().items() if owner == seat]
+            piles = [pile for (_, owner), pile in piles_of(self).items() if owner == seat]
             placed = [card.number for card in self.table.cards.values() if card.owner == seat]
             fill_gaps(piles, self.cards(), [*placed, *(n for pile in piles for n in pile)], rng)

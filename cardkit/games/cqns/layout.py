@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cardkit.games.cqns.moves import Cell, Move, places_for
 
@@ -20,11 +20,11 @@ class Placed(NamedTuple):
 
 @lru_cache(maxsize=32)
 def _worked_out(
-    rules: "CqnsRules", numbers: frozenset[int]
+    rules: "CqnsRules", numbers: frozenset[int], lenient: bool
 ) -> tuple[dict[int, frozenset[int]], Callable[[Cell], Sequence[Cell]]]:
     """The numbers that may go beside each number, and the spaces beside each cell."""
     beside = {
-        neighbour: frozenset(n for n in numbers if rules.honour or rules.fits(n, neighbour))
+        neighbour: frozenset(n for n in numbers if lenient or rules.fits(n, neighbour))
         for neighbour in numbers
     }
     return beside, cache(lambda cell: [*filter(rules.on_board, rules.neighbours(cell))])
@@ -32,22 +32,19 @@ def _worked_out(
 
 class Layout:
     """`cards` is in the order of placing. `open` maps each empty space that touches a card to
-    the numbers that may go there: none if it is locked, and all if mistakes are on.
+    the numbers that may go there: none if it is locked, and all if it is `lenient`.
     `places` has the same by number, with the move to each space."""
 
-    __slots__ = ("_around", "_beside", "_numbers", "_rules", "_touched", "cards", "open", "places")
-
-    def __init__(self, rules: "CqnsRules", numbers: Iterable[int]) -> None:
-        self._rules, self._numbers = rules, frozenset(numbers)
-        self._beside, self._around = _worked_out(rules, self._numbers)
+    def __init__(self, rules: "CqnsRules", numbers: Iterable[int], lenient: bool = False) -> None:
+        self._rules, self._numbers, self._lenient = rules, frozenset(numbers), lenient
+        self._beside, self._around = _worked_out(rules, self._numbers, lenient)
         self._clear()
 
-    def __getstate__(self) -> tuple["CqnsRules", frozenset[int], dict[Cell, Placed]]:
-        return self._rules, self._numbers, self.cards
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Layout, (self._rules, self._numbers, self._lenient), self.cards
 
-    def __setstate__(self, state: tuple["CqnsRules", frozenset[int], dict[Cell, Placed]]) -> None:
-        Layout.__init__(self, *state[:2])
-        for cell, card in state[2].items():
+    def __setstate__(self, cards: dict[Cell, Placed]) -> None:
+        for cell, card in cards.items():
             self.put(cell, card)
 
     def _clear(self) -> None:
@@ -140,9 +137,9 @@ class Layout:
 
     def honest(self) -> "Layout":
         """The same cards, with `open` giving only the numbers that really fit."""
-        if not self._rules.honour:
+        if not self._lenient:
             return self
-        twin = Layout(self._rules.model_copy(update={"honour": False}), self._numbers)
+        twin = Layout(self._rules, self._numbers)
         for cell, card in self.cards.items():
             twin.put(cell, card)
         return twin
@@ -150,7 +147,8 @@ class Layout:
     def copy(self) -> "Layout":
         twin = object.__new__(Layout)
         twin._rules, twin._numbers, twin._beside = self._rules, self._numbers, self._beside
-        twin._around, twin._touched = self._around, self._touched.copy()
+        twin._around, twin._lenient = self._around, self._lenient
+        twin._touched = self._touched.copy()
         twin.places = {number: moves.copy() for number, moves in self.places.items()}
         twin.cards, twin.open = self.cards.copy(), self.open.copy()
         return twin

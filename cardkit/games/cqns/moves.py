@@ -5,13 +5,17 @@ from functools import cache
 from typing import NamedTuple
 
 from cardkit.core.errors import IllegalMove
+from cardkit.core.moves import equal_to_its_notation
 from cardkit.core.words import plain, quoted
 
 Cell = tuple[int, int]
 _CELL = r"\(? ?([+-]? ?\d{1,3}) ?, ?([+-]? ?\d{1,3}) ?\)?"
 
 
+@equal_to_its_notation
 class Move(NamedTuple):
+    """A move of C-QNS. To place, it has a `number` and a `cell`, which is (x, y)."""
+
     verb: str
     cell: Cell = (0, 0)
     number: int = 0

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from cardkit.core.declarations import NOBODY, Pile, option
+from cardkit.core.declarations import NOBODY, Pile, option, stateless
 from cardkit.core.errors import CardkitError
 from cardkit.games.cqns.engine import CqnsRules
 from cardkit.games.cqns.moves import Cell
@@ -29,8 +29,10 @@ class PieRule(CqnsRules):
     hands, decks and placed cards, and the first player moves."""
 
     def moves(self, seat: int) -> Sequence[Any]:
-        may_swap = self.turns == 1 and not (self.sequence or self.checking)
-        return [*super().moves(seat), *["swap"] * may_swap]
+        moves = list(super().moves(seat))
+        if self.turns == 1 and not (self.sequence or self.checking):
+            moves.append("swap")
+        return moves
 
     def play(self, seat: int, move: Any) -> None:
         if move.verb != "swap":
@@ -50,12 +52,17 @@ class SmallBoard(CqnsRules):
 
     radius: int = option(2, "Board radius", "How far from the centre cards may go.", low=1, high=30)
 
+    @stateless
     def on_board(self, cell: Cell) -> bool:
         return max(map(abs, cell)) <= self.radius and super().on_board(cell)
 
     def warnings(self) -> list[str]:
-        endless = "With mistakes on, a board that is too small for every card may never be settled."
-        return [*super().warnings(), *[endless] * (self.honour and self.radius < 4)]
+        found = super().warnings()
+        if self.honour and self.radius < 4:
+            found.append(
+                "With mistakes on, a board that is too small for every card may never be settled."
+            )
+        return found
 
 
 VARIANTS = (OneFewer, PieRule, SmallBoard)

@@ -1,52 +1,34 @@
 """The Eins engine."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from cardkit.core.declarations import OWNER, State, option
-from cardkit.core.errors import CardkitError, IllegalMove, read_position
+from cardkit.core.declarations import OWNER, State, option, stateless
+from cardkit.core.errors import CardkitError
 from cardkit.core.events import Names
-from cardkit.core.rules import names_used
+from cardkit.core.positions import Position
+from cardkit.core.rulebook import Breach
 from cardkit.core.views import View
 from cardkit.core.words import cards_left
+from cardkit.games.cqns.engine import MOST_CARDS
 from cardkit.games.eins import rules as book
 from cardkit.games.eins.events import Drew, Played, Reversed
-from cardkit.games.eins.moves import DRAW, PASS, Answers, Move, parse
+from cardkit.games.eins.moves import DRAW, PASS, Move, parse, plays
 from cardkit.games.eins.refusals import why_not
-from cardkit.games.signed_deck import Card, DeckPosition, DeckRules, read_card, read_cards
+from cardkit.games.signed_deck import Card, DeckRules, read_card, read_cards
+
+Ways = Mapping[Card, tuple[Move, ...]]  # the cards that can be played, and the moves for each
 
 
-@dataclass(eq=False)
-class EinsView(View["EinsRules"]):
-    hand: tuple[Card, ...]
-    hand_sizes: tuple[int, ...]
-    stock_size: int
-    discards: tuple[Card, ...]  # the top one last
-    top: Card
-    direction: int
-    deciding: bool
-    drawn: Card | None
-    scores: tuple[int, ...]
-
-
-@dataclass(slots=True)
-class Glance:
-    rules: "EinsRules"
-    players: int
-    seat: int
-    hand: list[Card]
-    hand_sizes: list[int]
-    top: Card
-    direction: int
+class EinsView(View):
+    """A view of Eins. It has the piles and the state that `EinsRules` declares."""
 
 
 class EinsRules(DeckRules):
     """Eins. Extend it for a variant."""
 
-    rulebook = book.RULEBOOK
-    view_type, move_type = EinsView, Move
+    _view_type, _move_type = EinsView, Move
 
     # fmt: off
     hand_size: int = option(
@@ -75,7 +57,6 @@ class EinsRules(DeckRules):
     empty_draws = 0
     refills = 0
 
-    @book.DEAL
     def set_up(self) -> None:
         pile = self.shuffled(self.cards(), "deal" + self._hand_name())[::-1]
         # Turning up first and dealing in rounds keeps a deal alike under another hand size.
@@ -89,22 +70,39 @@ class EinsRules(DeckRules):
         self.current = self.rounds_played % self.players
 
     @book.MATCH
+    @stateless
     def matches(self, card: Card, top: Card) -> bool:
         """Whether a card other than a zero goes on `top`. A zero on top is the card it names."""
         return card.number == top.number or card.suit == top.suit
 
     @book.REVERSE
+    @stateless
     def reverses(self, card: Card, top: Card) -> bool:
         """Whether playing `card` on `top` turns play around. Zeros are the cards they name."""
         if card.sign == top.sign or self.reverse == "never":
             return False
         return self.reverse == "any" or card.number == top.number
 
-    @book.HAND
-    @book.MUST_PLAY
-    @book.ZERO
+    def ways_to_play(self, cards: Iterable[Card], top: Card) -> Ways:
+        """Those of these cards that go on `top`, and perhaps others that do."""
+        if ways := self._stateless.known_ways.get(top):
+            return ways
+        if self._reads_state:
+            return self.find_ways(cards, top)
+        self._stateless.known_ways[top] = ways = self._stateless.find_ways(self.cards(), top)
+        return ways
+
+    @cached_property
+    def known_ways(self) -> dict[Card, Ways]:
+        """For each top card so far, how the whole deck goes on it."""
+        return {}
+
+    def find_ways(self, cards: Iterable[Card], top: Card) -> Ways:
+        playable = [card for card in cards if not card.number or self.matches(card, top)]
+        return {card: plays(card, self.highest, self.zero_sign == "declared") for card in playable}
+
     def moves(self, seat: int) -> Sequence[Any]:
-        ways = Answers(self)[self.top] if self.reads_state else self.rules.answers[self.top]
+        ways = self.ways_to_play(self.hands[seat], self.top)
         if self.drawn:
             return [*ways.get(self.drawn, ()), PASS]
         moves: list[Move] = []
@@ -135,12 +133,15 @@ class EinsRules(DeckRules):
         self.transfer(card, hand, self.discards)
         self.top, self.empty_draws = card if card.number else move.counts_as(), 0
         if self.listening:
-            self.tell(Played, seat, move)
+            self._tell(Played, seat, move)
         if self.is_out(seat):
-            self.say("That was their last card!" * (not hand))
+            if not hand:
+                self.say("That was their last card!")
             self.end_hand(seat)
             return
         if self.reverses(self.top, before):
+            if self.listening and not self.rules.overriding("reverses"):
+                self.say("The sign changed.")
             self.turn_around()
         self.after_card(seat, move)
         if self.listening and len(hand) == 1:
@@ -150,19 +151,18 @@ class EinsRules(DeckRules):
         """What follows a card that does not end the hand."""
         self.end_turn()
 
-    @book.TWO_PLAYERS
     def turn_around(self) -> None:
+        """Reverse the order of play. With two players, give another turn instead."""
         if self.players == 2:
             self.another_turn = True
         else:
             self.direction = -self.direction
-        self.tell(Reversed, self.direction * (self.players > 2), self.rules.by_sign)
+        self._tell(Reversed, self.direction if self.players > 2 else 0)
 
-    @book.DRAW
     def take_card(self, seat: int) -> None:
         """Draw for want of a match. The turn goes on if the card can be played."""
         count, playable = 0, False
-        if self.listening and self.must_play and not self.variants:
+        if self.listening and self.must_play and not self.rules.variants:
             self.look_for(
                 self.hands[seat], lambda card: card.number and self.matches(card, self.top)
             )
@@ -170,7 +170,7 @@ class EinsRules(DeckRules):
             if not (cards := self.from_stock(seat)):
                 break
             count, playable = count + 1, not cards[0].number or self.matches(cards[0], self.top)
-        self.tell(Drew, seat, count)
+        self._tell(Drew, seat, count)
         self.empty_draws = 0 if count else self.empty_draws + 1
         if playable:
             self.deciding, self.drawn = True, self.hands[seat][-1]
@@ -189,15 +189,15 @@ class EinsRules(DeckRules):
 
     def draw_cards(self, seat: int, count: int) -> None:
         """Make a seat draw so many cards, as a penalty."""
-        self.tell(Drew, seat, sum(len(self.from_stock(seat)) for _ in range(count)))
+        self._tell(Drew, seat, sum(len(self.from_stock(seat)) for _ in range(count)))
 
     def end_turn(self) -> None:
         seat = self.current
         super().end_turn()
         if self.another_turn:
             self.another_turn = False
-            why = "The sign changed, which gives" if self.rules.by_sign else "That gives"
-            self.say("{why} another turn." * (self.current == seat), why=why)
+            if self.current == seat:
+                self.say("That gives another turn.")
 
     @book.ORDER
     def next_seat(self) -> int:
@@ -211,26 +211,26 @@ class EinsRules(DeckRules):
 
     @book.HAND_POINTS
     def hand_points(self, winner: int) -> int:
+        """What the winner of a hand scores, when playing to a total."""
         others = (card for seat in self.round_from(winner)[1:] for card in self.hands[seat])
         return sum(card.number or 20 for card in others)
 
-    @book.PLAY_TO
     def end_hand(self, winner: int | None) -> None:
         """With no winner, the hand is blocked."""
         self.turns += 1
         blocked = "Nobody can play or draw, so the game is blocked and nobody wins."
         if not self.play_to and winner is None:
-            self.end_by(book.EMPTY_STOCK, "blocked", [], blocked)
+            self._end_by(book.EMPTY_STOCK, "blocked", [], blocked)
         elif winner is None:
             self.say("Nobody can play or draw, so nobody scores.")
             self.next_round()
         elif not self.play_to:
-            self.end_by(book.WIN, "won", [winner], "{seats} played every card, and wins.")
+            self._end_by(book.WIN, "won", [winner], "{seats} played every card, and wins.")
         else:
             self.score(winner, points := self.hand_points(winner))
             self.say("{seat} scores {points:point}.", seat=winner, points=points)
             if (total := self.scores[winner]) >= self.play_to:
-                self.end_by(book.PLAY_TO, "won", [winner], f"{{seats}} wins with {total} points.")
+                self._end_by(book.PLAY_TO, "won", [winner], f"{{seats}} wins with {total} points.")
             else:
                 self.next_round()
 
@@ -244,9 +244,6 @@ class EinsRules(DeckRules):
     def standing_text(self, standing: int) -> str:
         return super().standing_text(standing) if self.play_to else cards_left(standing)
 
-    def keeps_score(self) -> bool:
-        return bool(self.play_to) or super().keeps_score()
-
     def check(self, players: int) -> None:
         spare = sum(1 for card in self.cards() if card.number) - 1
         if players * self.hand_size > spare:
@@ -257,9 +254,9 @@ class EinsRules(DeckRules):
             )
 
     def arrange(self, position: dict[str, Any]) -> None:
-        given = read_position(DeckPosition, position)
-        self.hands = [read_cards(hand) for hand in given.hands]
-        self.top = read_card(given.top)
+        given = Position(self, position, ("hands", "top", "stock"))
+        self.hands = [read_cards(hand) for hand in given.pile("hands", str, MOST_CARDS)]
+        self.top = read_card(given.value("top", str))
         self.discards = [self.top]
         self.arrange_stock(given)
         if not self.top.number:
@@ -270,28 +267,11 @@ class EinsRules(DeckRules):
     def last_resort(self, seat: int) -> Sequence[Any]:
         return [PASS if self.deciding else DRAW]
 
-    def parse(self, text: str) -> Move:
+    def _parse(self, text: str) -> Move:
         return parse(text, self.zero_sign == "declared")
 
-    def why_not(self, seat: int, move: Any, names: Names) -> IllegalMove | None:
+    def _why_not(self, seat: int, move: Any, names: Names) -> Breach | None:
         return why_not(self, seat, move)
-
-    def glance(self, seat: int) -> Any:
-        if self.reads_state:
-            return self.view(seat)
-        hand, sizes = self.hands[seat], [*map(len, self.hands)]
-        return Glance(self.rules, self.players, seat, hand, sizes, self.top, self.direction)
 
     def _hand_name(self) -> str:
         return f" of hand {self.rounds_played + 1}" if self.rounds_played else ""
-
-    @cached_property
-    def answers(self) -> Mapping[Card, Mapping[Card, tuple[Move, ...]]]:
-        return Answers(self)
-
-    @cached_property
-    def by_sign(self) -> bool:
-        """Whether it is a change of sign that turns play around."""
-        return not self.overriding("reverses") and not any(
-            "turn_around" in names_used(variant) for variant in self.variants
-        )

@@ -2,15 +2,17 @@
 
 import re
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cardkit.core.errors import IllegalMove
+from cardkit.core.moves import equal_to_its_notation
 from cardkit.core.words import plain, quoted
 from cardkit.games.signed_deck import CARD_PATTERN, Card, card, read_card, signed
 
 
+@equal_to_its_notation
 class Move(NamedTuple):
-    """A zero names `number`; `sign` is 0 unless one is declared with it."""
+    """A move of Eins. A zero names `number`; `sign` is 0 unless one is declared with it."""
 
     verb: str
     card: Card | None = None
@@ -63,19 +65,3 @@ def parse(text: str, declared: bool) -> Move:
         return Move("play", one)
     sign = {"+": 1, "-": -1, "": int(declared)}[found[2]]
     return Move("play", one, int(found[3]), sign if declared or sign != one.sign else 0)
-
-
-class Answers(dict[Card, dict[Card, tuple[Move, ...]]]):
-    """For each top card, the cards that go on it and the ways to play them. Found when asked."""
-
-    def __init__(self, rules: Any) -> None:
-        self.rules = rules
-
-    def __missing__(self, top: Card) -> dict[Card, tuple[Move, ...]]:
-        rules = self.rules
-        self[top] = {
-            one: plays(one, rules.highest, rules.zero_sign == "declared")
-            for one in rules.cards()
-            if not one.number or rules.matches(one, top)
-        }
-        return self[top]

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from cardkit.core.errors import IllegalMove
+from cardkit.core.rulebook import Breach
 from cardkit.core.words import listed
 from cardkit.games.eins import rules as book
 from cardkit.games.eins.moves import DRAW, PASS, Move
@@ -12,42 +12,51 @@ if TYPE_CHECKING:
     from cardkit.games.eins.engine import EinsRules
 
 
-def why_not(game: "EinsRules", seat: int, move: Move) -> IllegalMove | None:
+def why_not(game: "EinsRules", seat: int, move: Move) -> Breach | None:
     hand, card = game.hands[seat], move.card
     if card and card not in hand:
-        return game.refuse(book.HAND, f"You do not have {card} in your hand.")
+        return book.HAND.broken(f"You do not have {card} in your hand.")
     if game.drawn and move != PASS and card is not game.drawn:
-        instead = f"play {card}" if card else "draw again"
-        fact = f"You drew {game.drawn}, so you cannot {instead}. Play it or pass."
-        return game.refuse(book.DRAW, fact)
+        advice = "" if game.forbids(seat, Move("play", game.drawn)) else "Play it or pass."
+        if card:
+            return book.DRAW.broken(f"You drew {game.drawn}, so you cannot play {card}.", advice)
+        return book.DRAW.broken(f"You drew {game.drawn}, so you cannot draw again.", advice)
     if card:
         return _card(game, move, card)
     matching = [held for held in hand if held.number and game.matches(held, game.top)]
+    allowed = listed((one for one in matching if not game.forbids(seat, Move("play", one))), "or")
     if move == PASS and not game.drawn:
-        advice = f"Play {listed(matching, 'or')}." if matching else "Draw a card."
-        return game.refuse(book.DRAW, f"You can pass only after drawing a card. {advice}")
+        fact = "You can pass only after drawing a card."
+        if allowed:
+            return book.DRAW.broken(fact, f"Play {allowed}.")
+        return book.DRAW.broken(
+            fact, "" if matching or game.forbids(seat, DRAW) else "Draw a card."
+        )
     if move == DRAW and matching and game.must_play:
-        fact = f"You cannot draw, because {listed(matching, 'or')} can go on {_top(game)}."
-        return game.refuse(book.MUST_PLAY, fact)
+        if allowed:
+            return book.MUST_PLAY.broken(
+                f"You cannot draw, because {allowed} can go on {_top(game)}."
+            )
+        return book.MUST_PLAY.broken("You cannot draw while you hold a match.")
     return None
 
 
-def _card(game: "EinsRules", move: Move, card: Card) -> IllegalMove | None:
+def _card(game: "EinsRules", move: Move, card: Card) -> Breach | None:
     top = game.top
     if card.number and move.number is not None:
-        return game.refuse(book.ZERO, f"Only a zero names a number, and {card} is not a zero.")
+        return book.ZERO.broken(f"Only a zero names a number, and {card} is not a zero.")
     if card.number:
-        needed = f": you need the number {top.number} or the suit {SUITS[top.suit]}."
-        fact = f"{card} cannot go on {_top(game)}"
-        return None if game.matches(card, top) else game.refuse(book.MATCH, fact, needed)
+        needed = f"You need the number {top.number} or the suit {SUITS[top.suit]}."
+        fact = f"{card} cannot go on {_top(game)}."
+        return None if game.matches(card, top) else book.MATCH.broken(fact, needed)
     if move.number is None:
-        return game.refuse(book.ZERO, f"Name a number for {card}, like this: play {card} as 1.")
+        return book.ZERO.broken(f"Name a number for {card}, like this: play {card} as 1.")
     if not 1 <= move.number <= game.highest:
         fact = f"{card} can name a number from 1 to {game.highest}, not {move.number}."
-        return game.refuse(book.ZERO_RANGE, fact)
+        return book.ZERO_RANGE.broken(fact)
     if move.sign and game.zero_sign == "printed":
         fact = f"{card} keeps its own sign. Name only a number: play {card} as {move.number}."
-        return game.refuse(book.ZERO_SIGN, fact)
+        return book.ZERO_SIGN.broken(fact)
     return None
 
 

@@ -13,7 +13,8 @@ class DrawTwo(EinsRules):
     nines = 0
 
     def play_card(self, seat: int, move: Any) -> None:
-        self.nines += move.card.number == 9
+        if move.card.number == 9:
+            self.nines += 1
         super().play_card(seat, move)
 
     def end_turn(self) -> None:
@@ -29,7 +30,7 @@ class Stacking(EinsRules):
     """Play a card from your hand. Unless it is a zero, you may then play more cards of its number,
     or pass. Signs are compared card by card."""
 
-    replaces = ("play from your own hand",)
+    replaces = ("hand",)
     stacking = False
 
     def moves(self, seat: int) -> Sequence[Any]:

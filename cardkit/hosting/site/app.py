@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from cardkit import lessons, markup
-from cardkit.core.box import find_box
+from cardkit.authoring.loading import load_code
+from cardkit.core.catalog import find_game
 from cardkit.core.errors import CardkitError
-from cardkit.games.own.loading import load_code
 from cardkit.things import Things, id_of
 from cardkit.ui import notebooks
 from cardkit.ui.decks import draft_for
@@ -28,7 +28,7 @@ def _needs_a_server(router: Router, query: Query) -> Page:
 
 def _add_deck(things: Things, game: str, name: str, text: str) -> None:
     """The site's deck arrives as one of the visitor's things, and is then theirs to change."""
-    id, draft = id_of(f"deck {text}"), draft_for(things, find_box(game))
+    id, draft = id_of(f"deck {text}"), draft_for(things, find_game(game))
     if draft and not things.read(id):
         for old in things.listed():  # An earlier build's deck goes, unless it has been changed.
             found = things.find(old.id, "deck") if old.kind == "deck" else None

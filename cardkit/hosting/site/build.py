@@ -12,14 +12,14 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from cardkit import markup
-from cardkit.core.box import BOXES
+from cardkit.authoring.loading import load_code
+from cardkit.core.dealing import new_game
 from cardkit.core.errors import CardkitError
-from cardkit.core.game import new_game
 from cardkit.core.record import write_file
-from cardkit.games.own.loading import load_code
 from cardkit.hosting.site import paper, supplies
 from cardkit.things import LONGEST_NAME
 from cardkit.ui import notebooks
+from cardkit.ui.boards import BOARDS
 from cardkit.ui.picture import all_styles
 
 SCRIPTS = markup.STATIC / "site"
@@ -88,7 +88,7 @@ def _imported(file: Path) -> Iterator[str]:
 
 def _deck(file: Path) -> tuple[Any, dict[str, str]]:
     """The deck in a file, and what the site is told of it."""
-    name, editor = next((name, box.board.editor) for name, box in BOXES.items() if box.board.editor)
+    name, editor = next((name, board.editor) for name, board in BOARDS.items() if board.editor)
     option: dict[str, Any] = {editor.option: file}
     deck = getattr(new_game(name, **option).rules, editor.option)
     return deck, {"game": name, "name": file.stem[:LONGEST_NAME], "text": editor.write(deck)}

@@ -18,12 +18,14 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from cardkit import markup
 from cardkit.bots import play_out
-from cardkit.core.box import BOXES
+from cardkit.core.catalog import GAMES
+from cardkit.core.dealing import new_game
 from cardkit.core.errors import CardkitError
-from cardkit.core.game import new_game
-from cardkit.core.puzzle import kinds
 from cardkit.hosting.site import app, boot
+from cardkit.puzzles import kinds
 from cardkit.ui import notebooks
+from cardkit.ui.boards import board_for
+from cardkit.ui.guides import GUIDES
 
 LIBRARY = Path("/python")  # where the worker looks for the standard library
 FIRST, REST = "games", "rest"  # the stage that a first move waits for, and modules in none
@@ -51,12 +53,12 @@ class Rehearsal:
             raise CardkitError(error)
 
     def games(self) -> None:
-        for name, box in BOXES.items():
+        for name, spec in GAMES.items():
             self.do("arrive", f"play={name}&seed=1")
             for action in ("hint", "tick", "panel:rules", "panel:file", "download"):
                 self.do(*action.split(":"))
-            play_out(new_game(name, seed=1), "greedy" if box.credit else "random")
-            if box.guide:
+            play_out(new_game(name, seed=1), "greedy" if spec.credit else "random")
+            if GUIDES.get(spec.name):
                 self.do("arrive", f"learn={name}")
         for address in (*(f"puzzle={kind}" for kind in kinds()), "things"):
             self.do("arrive", address)
@@ -68,7 +70,7 @@ class Rehearsal:
             self.do("arrive", f"lesson={number}")
 
     def workbooks(self) -> None:
-        for editor in filter(None, (box.board.editor for box in BOXES.values())):
+        for editor in filter(None, (board_for(spec).editor for spec in GAMES.values())):
             data = editor.to_file(editor.example, ".xlsx")
             editor.from_file(data, len(data))
 

@@ -7,18 +7,20 @@ from typing import Any
 from matplotlib.patches import FancyBboxPatch
 from matplotlib.transforms import Affine2D
 
-from cardkit.core.box import BOXES
-from cardkit.core.puzzle import LEVELS, kinds
+from cardkit.core.catalog import GAMES
 from cardkit.drawing import Drawing
 from cardkit.printing import PdfWriter, print_and_play, worksheets
+from cardkit.puzzles import kinds
+from cardkit.puzzles.base import LEVELS
+from cardkit.ui.boards import board_for
 
 
 def write_pdfs(folder: Path, deck: Any) -> None:
     """Each game's cards and rules, with `deck` where it takes one, and each level's worksheets."""
     folder.mkdir()
     for paper in ("a4", "letter"):
-        for name, box in BOXES.items():
-            own = {editor.option: deck} if deck and (editor := box.board.editor) else {}
+        for name, spec in GAMES.items():
+            own = {editor.option: deck} if deck and (editor := board_for(spec).editor) else {}
             path = folder / f"{name}-{paper}.pdf"
             print_and_play(path, name, paper=paper, only="rules,cards", **own)
         for level, word in LEVELS.items():

@@ -110,8 +110,8 @@ class Page:
 
     # For its own use.
 
-    def tell(self, kind: str, text: str, rule: str = "", standing: str = "") -> None:
-        self.notice = Notice(kind, text, rule, standing)
+    def tell(self, kind: str, text: str, rule: str = "", source: str = "") -> None:
+        self.notice = Notice(kind, text, rule, source)
 
     def refuse(self, error: CardkitError) -> None:
         if isinstance(error, IllegalMove):
@@ -139,8 +139,8 @@ class Page:
         """What the teacher's grid files this page's work under."""
         return self.title
 
-    def take_story(self, form: Form) -> bool:
-        """Keep any story that is in this form. Returns whether there was one."""
+    def take_typing(self, form: Form) -> bool:
+        """Keep what was typed in this form, after the page was left. Returns whether any was."""
         return False
 
     def do_step_aside(self) -> None:

@@ -4,21 +4,24 @@ import time
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from cardkit.analysis.pages import report_page
-from cardkit.core.engine import objection
+from cardkit.core.dealing import set_up
 from cardkit.core.errors import CardkitError
-from cardkit.core.game import Game, set_up
-from cardkit.core.puzzle import LEVELS, kinds, puzzle
+from cardkit.core.game import Game
+from cardkit.core.machinery import objection
 from cardkit.core.stopping import Stop
-from cardkit.core.words import file_stem
+from cardkit.puzzles import kinds, puzzle
+from cardkit.puzzles.base import LEVELS
 from cardkit.rooms import limits, pupils, results, work
 from cardkit.rooms.classes import Alike, Class, ask
 from cardkit.rooms.host import Host
 from cardkit.rooms.register import Register, open_lesson
 from cardkit.rooms.room import RoomGone
 from cardkit.rooms.seating import Seating
-from cardkit.things import id_of
+from cardkit.things import file_stem, id_of
 from cardkit.ui import forms
 from cardkit.ui.actions import File, Form
+from cardkit.ui.boards import board_for
+from cardkit.ui.controller import Aids
 from cardkit.ui.invitations import invitation
 from cardkit.ui.pages.base import Page, Query
 from cardkit.ui.pages.lab import Shown
@@ -26,7 +29,6 @@ from cardkit.ui.pages.pupil import with_a_deck
 from cardkit.ui.pages.room import RoomPage
 from cardkit.ui.pages.setup import usual_game
 from cardkit.ui.pages.teacher import DELETED, TeacherPage
-from cardkit.ui.sitting import Aids
 
 if TYPE_CHECKING:
     from cardkit.ui.router import Router
@@ -48,7 +50,8 @@ class ClassPage(Page):
 
     @property
     def address(self) -> str:
-        return f"class={self.klass.number}" + f"&view={self.view}" * (self.view != "tables")
+        address = f"class={self.klass.number}"
+        return address if self.view == "tables" else f"{address}&view={self.view}"
 
     def is_at(self, query: Query) -> bool:
         return query.get("class") == str(self.klass.number) and query.get("view") != "new"
@@ -197,15 +200,15 @@ class ClassPage(Page):
     def do_use_cards(self) -> None:
         """The cards that are approved, and as few of ours as make the deck big enough."""
         game = usual_game(with_a_deck().name)
-        editor = game.box.board.editor
+        editor = board_for(game.spec).editor
         assert editor
 
         def rules_with(deck: object) -> Any:
-            return game.rules.model_copy(update={editor.option: deck})
+            return game.rules.with_options({editor.option: deck})
 
         cards = [(card.question, card.text) for card in self._entries(work.CARDS) if card.correct]
         deck = editor.filled(cards, lambda deck: not objection(rules_with(deck), game.players))
-        self._set_up(set_up(game.box, rules_with(deck), game.players, None, None, None))
+        self._set_up(set_up(rules_with(deck), game.players, None, None, None))
 
     # The results.
 
@@ -228,7 +231,7 @@ class ClassPage(Page):
 
     def _tell_of_left_out(self) -> None:
         if left_out := self.klass.left_out:
-            self.tell("refusal", left_out[0] + " So are others." * bool(left_out[1:]))
+            self.tell("refusal", f"{left_out[0]} So are others." if left_out[1:] else left_out[0])
 
     def do_download(self) -> File:
         data = self.klass.archive()
@@ -285,7 +288,7 @@ class ClassPage(Page):
             "task": task,
             "grid": grid,
             "cards": self._entries(work.CARDS),
-            "box": with_a_deck(),
+            "spec": with_a_deck(),
             "most": limits,
         }
 
@@ -298,7 +301,7 @@ def _reviewed(groups: list[Alike]) -> list[Shown]:
     found, seconds = [], limits.PLAYTEST_SECONDS / len(groups)
     for games, start in groups:
         # The bots that the class played against are the fair ones to set it beside.
-        sat = [who for game in games for who in game.seats or () if who in bot_names(game.box)]
+        sat = [who for game in games for who in game.seats or () if who in bot_names(game.spec)]
         bots, watcher = max(sat, key=sat.count, default="greedy"), Watcher(stop=Stop(seconds))
         found.append(
             review(games, BOTS_DEALS, bots=bots, start=start, seed=1, workers=1, progress=watcher)

@@ -2,17 +2,19 @@
 
 from typing import TYPE_CHECKING, Any, Literal
 
-from cardkit.core.engine import objection
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game
+from cardkit.core.machinery import objection
 from cardkit.core.rules import Rules
 from cardkit.core.variants import make_rules
+from cardkit.looks import spelled
 from cardkit.ui import forms
 from cardkit.ui.actions import File, Form
+from cardkit.ui.boards import board_for
+from cardkit.ui.controller import PACES
 from cardkit.ui.decks import DeckDraft, draft_for
 from cardkit.ui.pages.base import Page
 from cardkit.ui.scene import Notice
-from cardkit.ui.sitting import PACES
 
 if TYPE_CHECKING:
     from cardkit.ui.router import Router
@@ -41,8 +43,8 @@ class GamePage(Page):
     def toast(self) -> Notice | None:
         return None if self.panel else self.notice
 
-    def tell(self, kind: str, text: str, rule: str = "", standing: str = "") -> None:
-        super().tell(kind, self.game.box.spell(text), rule, standing)
+    def tell(self, kind: str, text: str, rule: str = "", source: str = "") -> None:
+        super().tell(kind, spelled(self.game.spec, text), rule, source)
 
     def leave(self) -> None:
         super().leave()
@@ -55,8 +57,8 @@ class GamePage(Page):
 
     def do_panel(self, name: str = "") -> None:
         self.panel = name if name in self.panels else ""
-        if self.panel == "editor" and not (self.draft and self.draft.box is self.game.box):
-            self.draft = draft_for(self.things, self.game.box)
+        if self.panel == "editor" and not (self.draft and self.draft.spec is self.game.spec):
+            self.draft = draft_for(self.things, self.game.spec)
             if not self.draft:
                 self.panel = ""
             elif not self.draft.own and self.dealt_deck != self.draft.usual:
@@ -64,7 +66,7 @@ class GamePage(Page):
 
     def do_rules(self, deal: Literal["same", "new"] = "new", *, form: Form) -> None:
         old = self.game
-        rules = forms.rules_from(form, old.box, self.rules, self.platform.variants)
+        rules = forms.rules_from(form, old.spec, self.rules, self.platform.variants)
         game = forms.dealt_again(old, rules, same_deal=deal == "same")
         if game.warnings and game.warnings not in (self.warned, old.warnings):
             self.warned = game.warnings
@@ -73,9 +75,9 @@ class GamePage(Page):
 
     def do_preset(self, label: str) -> None:
         """The usual rules with the preset's changes. The deck stays."""
-        box, editor = self.game.box, self.game.box.board.editor
+        spec, editor = self.game.spec, board_for(self.game.spec).editor
         deck = {editor.option: getattr(self.game.rules, editor.option)} if editor else {}
-        rules = make_rules(box.rules, (), {**box.presets.get(label, {}), **deck})
+        rules = make_rules(spec, {**spec.presets.get(label, {}), **deck})
         self.deal(forms.dealt_again(self.game, rules, same_deal=False))
 
     # The deck's panel.
@@ -91,7 +93,7 @@ class GamePage(Page):
         return getattr(self.rules, self.open_draft.editor.option)
 
     def rules_with(self, deck: Any) -> Rules:
-        return self.rules.model_copy(update={self.open_draft.editor.option: deck})
+        return self.rules.with_options({self.open_draft.editor.option: deck})
 
     def shortage(self) -> str:
         return objection(self.rules_with(self.open_draft.deck), self.game.players)
@@ -127,7 +129,7 @@ class GamePage(Page):
         wanted = self.panel in ("rules", "help")
         return super().context() | {
             "game": game,
-            "box": game.box,
+            "spec": game.spec,
             "names": game.names,
             "rules": self.rules,
             "warnings": game.warnings,

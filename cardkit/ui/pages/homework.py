@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from cardkit.core.errors import CardkitError
-from cardkit.core.words import file_stem
 from cardkit.markup import part, render
+from cardkit.things import file_stem
 from cardkit.ui.actions import File
 from cardkit.ui.pages.base import Page
 from cardkit.ui.picture import reading_styles

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from cardkit.analysis.pages import report_markup, report_page, title_of
 from cardkit.analysis.running import Watcher
-from cardkit.core.box import BOXES, Box, find_box
+from cardkit.core.catalog import GAMES, GameSpec, find_game
 from cardkit.core.errors import CardkitError
 from cardkit.core.stopping import Stop
 from cardkit.core.words import counted, listed
@@ -17,11 +17,11 @@ from cardkit.rooms import limits
 from cardkit.things import Thing, Things
 from cardkit.ui import saved_games
 from cardkit.ui.actions import File, Form
+from cardkit.ui.controller import Aids
 from cardkit.ui.lab_form import QUESTIONS, LabForm
-from cardkit.ui.local_sitting import LocalSitting, usual_seats
+from cardkit.ui.local_controller import LocalController, usual_seats
 from cardkit.ui.pages.base import Page, Query
 from cardkit.ui.pages.local import LocalPage
-from cardkit.ui.sitting import Aids
 
 if TYPE_CHECKING:
     from cardkit.analysis.reports import Results
@@ -46,8 +46,8 @@ class Shown(NamedTuple):
         thing.rules = " against ".join(dict.fromkeys(changes))
         bots = listed(dict.fromkeys(bot.name for bot in first.setup.bots))
         thing.players = counted(first.setup.players, f"{bots} bot")
-        thing.progress = "stopped at " * (len(first.games) < first.asked)
-        thing.progress += counted(len(first.games), "deal")
+        deals = counted(len(first.games), "deal")
+        thing.progress = f"stopped at {deals}" if len(first.games) < first.asked else deals
         return cls(results, report_markup(results, live), thing)
 
     @classmethod
@@ -91,8 +91,8 @@ class ReportPage(Page):
     def do_notable(self, report: int, row: int) -> None:
         game = list(self.results.by_name.values())[report].replay(row)
         game.go_to(0)
-        sitting = saved_games.seated(self.platform, game, Aids(open_hands=True))
-        self.router.open(LocalPage(self.router, sitting))
+        controller = saved_games.seated(self.platform, game, Aids(open_hands=True))
+        self.router.open(LocalPage(self.router, controller))
 
     def do_download(
         self, name: Literal["report.html", "playtest.report", "summary.csv", "games.csv"]
@@ -109,10 +109,10 @@ class LabPage(ReportPage):
 
     title, way_back = "Playtest lab", "Back to the lab"
 
-    def __init__(self, router: "Router", box: Box) -> None:
+    def __init__(self, router: "Router", spec: GameSpec) -> None:
         super().__init__(router)
-        self.box, memo = box, self.things.recall(f"lab {box.name}")
-        self.form = LabForm(box, self.platform.guest)
+        self.spec, memo = spec, self.things.recall(f"lab {spec.name}")
+        self.form = LabForm(spec, self.platform.guest)
         self.watcher: Watcher | None = None
         self.done, self.began = 0, 0.0
         with suppress(CardkitError):  # The game's options may have changed since.
@@ -126,23 +126,23 @@ class LabPage(ReportPage):
     @classmethod
     def at(cls, router: "Router", query: Query) -> Self:
         last = router.things.recall("lab").get("game")
-        name = query.get("lab") or (last if last in BOXES else next(iter(BOXES)))
-        return cls(router, find_box(name))
+        name = query.get("lab") or (last if last in GAMES else next(iter(GAMES)))
+        return cls(router, find_game(name))
 
     @property
     def address(self) -> str:
-        return f"lab={self.box.name}"
+        return f"lab={self.spec.name}"
 
     def is_at(self, query: Query) -> bool:
-        return query.get("lab") in ("", self.box.name)
+        return query.get("lab") in ("", self.spec.name)
 
     def keep(self) -> None:
         super().keep()
         if self.shown:
             self.shown.keep(self.things)
         report = self.shown.thing.id if self.shown else ""
-        self.things.remember(f"lab {self.box.name}", {"form": self.form.typed, "report": report})
-        self.things.remember("lab", {"game": self.box.name})
+        self.things.remember(f"lab {self.spec.name}", {"form": self.form.typed, "report": report})
+        self.things.remember("lab", {"game": self.spec.name})
 
     def do_choose(self, game: str) -> None:
         self.router.go(f"lab={game}", replace=True)
@@ -161,7 +161,7 @@ class LabPage(ReportPage):
         self.form.read(form)
         if what != "run":
             game = self.form.game(what)
-            self.router.open(LocalPage(self.router, LocalSitting(game, usual_seats(game))))
+            self.router.open(LocalPage(self.router, LocalController(game, usual_seats(game))))
         elif not self.watcher:
             self.platform.take_a_share()
             self._start()
@@ -187,7 +187,7 @@ class LabPage(ReportPage):
         def finished(shown: Shown | None) -> None:
             self.watcher, self.shown = None, shown or self.shown
             if shown:
-                shown.thing.state = state | {"game": self.box.name}
+                shown.thing.state = state | {"game": self.spec.name}
 
         self.router.start(self, run, finished)
 
@@ -198,11 +198,11 @@ class LabPage(ReportPage):
 
     def context(self) -> dict[str, Any]:
         reports = (thing for thing in self.things.listed() if thing.kind == "report")
-        runs = [thing for thing in reports if thing.state.get("game") == self.box.name]
+        runs = [thing for thing in reports if thing.state.get("game") == self.spec.name]
         return {
             "form": self.form,
             "seconds": limits.PLAYTEST_SECONDS,
-            "boxes": BOXES.values(),
+            "specs": GAMES.values(),
             "questions": QUESTIONS,
             "runs": runs[:RUNS_SHOWN],
         }

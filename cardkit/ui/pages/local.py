@@ -8,13 +8,14 @@ from cardkit.core import saving
 from cardkit.core.bot import Bot
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game
-from cardkit.core.rules import is_own
 from cardkit.core.stopping import Stop
+from cardkit.core.tracing import is_own
+from cardkit.looks import spelled
 from cardkit.rooms import limits
 from cardkit.things import Thing, id_of, new_id
 from cardkit.ui import forms, links, saved_games
 from cardkit.ui.actions import File, Form, perishable
-from cardkit.ui.local_sitting import LocalSitting
+from cardkit.ui.local_controller import LocalController
 from cardkit.ui.pages.base import Query
 from cardkit.ui.pages.printer import PrintPage
 from cardkit.ui.pages.room import RoomPage
@@ -35,31 +36,37 @@ class Noted(NamedTuple):
 class LocalPage(TablePage):
     template = "local.html"
     panels = (*TablePage.panels, "file")
-    sitting: LocalSitting
+    controller: LocalController
 
-    def __init__(self, router: "Router", sitting: LocalSitting, thing: Thing | None = None) -> None:
+    def __init__(
+        self, router: "Router", controller: LocalController, thing: Thing | None = None
+    ) -> None:
         """With no `thing`, the game is listed only once somebody has worked on it."""
         super().__init__(router)
-        self.sitting, self.thing = sitting, thing or Thing(kind="game", spare=True)
-        self.title, self.unsaved, self.acting = sitting.game.box.title, not self.thing.digest, False
+        self.controller, self.thing = controller, thing or Thing(kind="game", spare=True)
+        self.title, self.unsaved, self.acting = (
+            controller.game.spec.title,
+            not self.thing.digest,
+            False,
+        )
         if self.unsaved:
             self.thing.series = new_id()
         self.charting: Stop | None = None
         platform = self.platform
         own = filter(is_own, self.game.rules.variants)
         platform.variants = tuple(dict.fromkeys([*platform.variants, *own]))
-        seats = zip(sitting.labels, sitting.seats, strict=True)
+        seats = zip(controller.labels, controller.seats, strict=True)
         platform.bots |= {label: who for label, who in seats if isinstance(who, Bot)}
-        self.game.seats = list(sitting.labels)
+        self.game.seats = list(controller.labels)
         self.game.watch(self._game_changed)
 
     @classmethod
     def at(cls, router: "Router", query: Query) -> Self:
         if "game" not in query:
-            sitting = saved_games.seated(router.platform, *links.opened(query))
+            controller = saved_games.seated(router.platform, *links.opened(query))
             # A moment must be seen before a bot moves on from it.
-            sitting.live = not (sitting.at and sitting.ticking)
-            return cls(router, sitting)
+            controller.live = not (controller.at and controller.ticking)
+            return cls(router, controller)
         kept = router.things.open(query["game"], "game")
         return cls(router, *saved_games.reopen(router.platform, *kept))
 
@@ -81,10 +88,10 @@ class LocalPage(TablePage):
 
     @property
     def wait(self) -> float | None:
-        return self.sitting.aids.pace if self.sitting.ticking and not self.panel else None
+        return self.controller.aids.pace if self.controller.ticking and not self.panel else None
 
     def _game_changed(self) -> None:
-        self.sitting.refresh()
+        self.controller.refresh()
         self.moved_on()
         self.unsaved, self.notice = True, None
         if not self.acting:  # It was a notebook's cell.
@@ -105,9 +112,9 @@ class LocalPage(TablePage):
 
     def keep(self) -> None:
         super().keep()
-        if self.unsaved or self.thing.state != saved_games.state_of(self.sitting):
+        if self.unsaved or self.thing.state != saved_games.state_of(self.controller):
             before = self.thing.id
-            saved_games.describe(self.thing, self.sitting)
+            saved_games.describe(self.thing, self.controller)
             self.things.save(self.thing, saved_games.record_of(self.game))
             self.unsaved = False
             if before != self.thing.id:
@@ -115,29 +122,29 @@ class LocalPage(TablePage):
 
     def leave(self) -> None:
         super().leave()
-        self.sitting.conceal()
+        self.controller.conceal()
         self._stop_charting()
 
-    def _replace(self, sitting: LocalSitting, spare: bool = False) -> None:
+    def _replace(self, controller: LocalController, spare: bool = False) -> None:
         thing = Thing(kind="game", spare=spare, parent=self.parent)
-        if sitting.game.box is self.game.box:
+        if controller.game.spec is self.game.spec:
             thing.part = self.part
-        page = LocalPage(self.router, sitting, thing)
+        page = LocalPage(self.router, controller, thing)
         page.look, page.projector = self.look, self.projector
         page.moved_on()
         self.router.open(page, replace=True)
 
     def deal(self, game: Game) -> None:
-        sitting = LocalSitting(game, self.sitting.seats, self.sitting.aids)
-        self._replace(sitting, spare=game.rules == self.game.rules)
+        controller = LocalController(game, self.controller.seats, self.controller.aids)
+        self._replace(controller, spare=game.rules == self.game.rules)
 
     @perishable
     def do_tick(self) -> None:
         try:
-            self.sitting.tick()
+            self.controller.tick()
         except Exception:
             # A bot that failed would fail again at every tick.
-            self.sitting.live = False
+            self.controller.live = False
             raise
 
     def do_note(self, *, note: str, mark: str) -> None:
@@ -145,39 +152,39 @@ class LocalPage(TablePage):
         self.unsaved = True
 
     def do_step(self, by: int) -> None:
-        self.sitting.go_to(self.sitting.at + by)
+        self.controller.go_to(self.controller.at + by)
 
     def do_go(self, move: int) -> None:
-        self.sitting.go_to(move)
+        self.controller.go_to(move)
 
     def do_autoplay(self) -> None:
-        self.sitting.toggle_autoplay()
+        self.controller.toggle_autoplay()
 
     def do_resume(self) -> None:
-        self.sitting.live = True
+        self.controller.live = True
 
     @perishable
     def do_follow(self, branch: int, move: int | None = None) -> None:
         self.game.follow(branch)
-        self.sitting.go_to(self.sitting.length if move is None else move)
+        self.controller.go_to(self.controller.length if move is None else move)
 
     @perishable
     def do_again(self, deal: Literal["same", "new"] = "new") -> None:
         self.deal(forms.dealt_again(self.game, self.game.rules, same_deal=deal == "same"))
 
     def do_players(self, *, form: Form) -> None:
-        game, seats, aids = forms.seating_from(form, self.sitting, self.platform.bots)
+        game, seats, aids = forms.seating_from(form, self.controller, self.platform.bots)
         if game is self.game:
-            self.sitting.aids, self.panel, self.thing.spare = aids, "", False
-            self.sitting.sit(seats)
-            game.seats = list(self.sitting.labels)
+            self.controller.aids, self.panel, self.thing.spare = aids, "", False
+            self.controller.sit(seats)
+            game.seats = list(self.controller.labels)
             self.moved_on()
         else:
-            self._replace(LocalSitting(game, seats, aids))
+            self._replace(LocalController(game, seats, aids))
 
     def do_upload(self, *, form: forms.Upload) -> None:
         game = forms.uploaded_game(form, self.platform.variants)
-        aids = self.sitting.aids._replace(open_hands=False)
+        aids = self.controller.aids._replace(open_hands=False)
         self._replace(saved_games.seated(self.platform, game, aids))
 
     def do_download(self) -> File:
@@ -192,7 +199,7 @@ class LocalPage(TablePage):
 
     @property
     def _chart_id(self) -> str:
-        return id_of(f"chart {self.thing.id} {self.sitting.marks()[self.game.tree.line[-1]]}")
+        return id_of(f"chart {self.thing.id} {self.controller.marks()[self.game.tree.line[-1]]}")
 
     @property
     def chances(self) -> str:
@@ -235,9 +242,9 @@ class LocalPage(TablePage):
         self.router.start(self, draw, drawn)
 
     def context(self) -> dict[str, Any]:
-        sitting, game = self.sitting, self.game
+        controller, game = self.controller, self.game
         forks = list(game.tree.forks())
-        noted = [Noted(*note) for note in sitting.notes().items()] + [
+        noted = [Noted(*note) for note in controller.notes().items()] + [
             Noted(number, step.note, branch)
             for branch, fork in enumerate(forks)
             for number, step in enumerate(fork.steps, fork.after + 1)
@@ -245,10 +252,10 @@ class LocalPage(TablePage):
         ]
         sharing = self.panel == "file" and self.platform.site
         return super().context() | {
-            "links": (links.to_deal(sitting), links.to_moment(sitting)) if sharing else None,
+            "links": (links.to_deal(controller), links.to_moment(controller)) if sharing else None,
             "noted": noted,
             "branches": [
-                f"Move {fork.after + 1}: {game.box.spell(game.sentence(fork.steps[0]))}"
+                f"Move {fork.after + 1}: {spelled(game.spec, game.sentence(fork.steps[0]))}"
                 for fork in islice(forks, BRANCHES_SHOWN)
             ],
             "choices": forms.seat_choices(game, self.platform.bots),

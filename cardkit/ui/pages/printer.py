@@ -4,10 +4,13 @@ from io import BytesIO
 from typing import TYPE_CHECKING, Any, Literal, Self
 from zipfile import ZipFile
 
-from cardkit.core.engine import new_engine, objection
-from cardkit.core.game import Game, set_up
+from cardkit.core.dealing import set_up
+from cardkit.core.game import Game
+from cardkit.core.machinery import objection
 from cardkit.core.rules import Rules
+from cardkit.looks import faces
 from cardkit.ui.actions import File
+from cardkit.ui.boards import board_for
 from cardkit.ui.pages.base import Query
 from cardkit.ui.pages.setup import SetupPage, usual_game
 
@@ -27,13 +30,13 @@ class PrintPage(SetupPage):
         self.paper, self.backs = memo.get("paper", "a4"), memo.get("backs", False)
         self.bleed = memo.get("bleed", 0)
         # Cards that are too few to deal may still be printed, so the deck is kept beside the game.
-        self.game = set_up(game.box, game.rules, game.players, 0, game.position, None)
+        self.game = set_up(game.rules, game.players, 0, game.position, None)
         self.deck: Any = None
 
     @classmethod
     def at(cls, router: "Router", query: Query) -> Self:
         page = cls(router, asked := usual_game(query["print"]))
-        typed, editor = page.recall(f"print {asked.name}").get("deck"), asked.box.board.editor
+        typed, editor = page.recall(f"print {asked.name}").get("deck"), board_for(asked.spec).editor
         if typed and editor:
             page.deck = editor.read(typed)
         return page
@@ -44,7 +47,7 @@ class PrintPage(SetupPage):
 
     def keep(self) -> None:
         super().keep()
-        editor = self.game.box.board.editor
+        editor = board_for(self.game.spec).editor
         deck = editor.write(self.deck) if editor and self.deck else None
         self.remember(f"print {self.game.name}", deck=deck)
         self.things.remember(
@@ -53,9 +56,9 @@ class PrintPage(SetupPage):
 
     @property
     def rules(self) -> Rules:
-        editor = self.game.box.board.editor
+        editor = board_for(self.game.spec).editor
         edited = {editor.option: self.deck} if editor and self.deck else {}
-        return super().rules.model_copy(update=edited)
+        return super().rules.with_options(edited)
 
     def deal(self, game: Game) -> None:
         self.deck = self.deck if game.name == self.game.name else None
@@ -77,7 +80,7 @@ class PrintPage(SetupPage):
         from cardkit.printing import PARTS, PdfWriter, card_images, kit
 
         game, pdf = self.game, PdfWriter(self.paper, None)
-        what = pdf, game.box, self.rules, game.players
+        what = pdf, game.spec, self.rules, game.players
         if part == "images":
             with ZipFile(data := BytesIO(), "w") as archive:
                 for name, image in card_images(*what, self.bleed).items():
@@ -94,5 +97,5 @@ class PrintPage(SetupPage):
     def context(self) -> dict[str, Any]:
         game = self.game
         warnings = filter(None, [objection(self.rules, game.players), *game.warnings])
-        cards = len(game.box.faces(new_engine(self.rules, game.players)))
+        cards = len(faces(self.rules, game.players))
         return super().context() | {"warnings": list(warnings), "cards": cards}

@@ -3,13 +3,14 @@
 from contextlib import AbstractContextManager, suppress
 from typing import TYPE_CHECKING, Any
 
-from cardkit.core.box import BOXES, Box
+from cardkit.core.catalog import GAMES, GameSpec
 from cardkit.core.errors import CardkitError
 from cardkit.rooms import work
 from cardkit.rooms.member import Member
 from cardkit.rooms.register import Vote
 from cardkit.rooms.room import Room, RoomGone
 from cardkit.rooms.store import StoreFailed
+from cardkit.ui.boards import board_for
 from cardkit.ui.owners import Owner
 from cardkit.ui.pages.base import Page, Query, query_of
 from cardkit.ui.pages.room import RoomPage
@@ -19,9 +20,9 @@ if TYPE_CHECKING:
     from cardkit.ui.router import Router
 
 
-def with_a_deck() -> Box:
+def with_a_deck() -> GameSpec:
     """The game that pupils write cards for."""
-    return next(box for box in BOXES.values() if box.board.editor)
+    return next(spec for spec in GAMES.values() if board_for(spec).editor)
 
 
 class InClass(Owner):
@@ -143,7 +144,7 @@ class PupilPage(Page):
             router.open(RoomPage(router, Room(member.store, code, member.visitor)))
 
     def do_send_card(self, *, kind: str, words: str) -> None:
-        editor = with_a_deck().board.editor
+        editor = board_for(with_a_deck()).editor
         assert editor
         if kind not in editor.kinds:
             raise CardkitError("Choose a kind of card.")
@@ -156,7 +157,7 @@ class PupilPage(Page):
         return {
             "activity": activity,
             "waits": activity == "tables" and not member.table(),
-            "box": with_a_deck(),
+            "spec": with_a_deck(),
             "cards": [card for card in cards if card.pupil == self.pupil.pupil.id],
         }
 

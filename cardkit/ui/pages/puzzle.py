@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Any, Self
 from markupsafe import Markup
 
 from cardkit.core.errors import CardkitError, IllegalMove, unknown
-from cardkit.core.puzzle import LEVELS, Puzzle, kinds, puzzle
+from cardkit.looks import spelled
 from cardkit.markup import part
+from cardkit.puzzles import kinds, puzzle
+from cardkit.puzzles.base import LEVELS, Puzzle
 from cardkit.ui import forms
 from cardkit.ui.actions import File, Form, perishable
 from cardkit.ui.coaching import Puzzling
@@ -24,7 +26,7 @@ PUZZLE_WORDS = ("puzzle", "level", "seed")
 
 class PuzzlePage(CoachPage, HomeworkPage):
     template = "puzzle.html"
-    sitting: Puzzling
+    controller: Puzzling
 
     def __init__(self, router: "Router", first: Puzzle) -> None:
         super().__init__(router)
@@ -53,7 +55,7 @@ class PuzzlePage(CoachPage, HomeworkPage):
         self._set(wanted)
 
     def do_restart(self) -> None:
-        self.sit(Puzzling(self.sitting.puzzle, self.sitting.tried))
+        self.sit(Puzzling(self.controller.puzzle, self.controller.tried))
 
     @property
     def task(self) -> str:
@@ -62,25 +64,25 @@ class PuzzlePage(CoachPage, HomeworkPage):
     def refuse(self, error: CardkitError) -> None:
         super().refuse(error)
         if isinstance(error, IllegalMove):
-            self.sitting.help()
+            self.controller.help()
 
     def act(self, action: str, arg: str, form: Form) -> File | bool:
-        sitting, was_open = self.sitting, not self.sitting.finished
+        controller, was_open = self.controller, not self.controller.finished
         if action in ("tap", "move", "answer"):
             self.check_room_for_a_try(sum(len(one["tries"]) for one in self.tried.values()))
         result = super().act(action, arg, form)
-        if was_open and sitting.finished:
+        if was_open and controller.finished:
             answer = "; ".join(str(played.move) for played in self.game.history[self.begun_at :])
-            self._record("answer", answer, sitting.puzzle.judge(self.game).right)
+            self._record("answer", answer, controller.puzzle.judge(self.game).right)
         return result
 
     def _record(self, kind: str, text: str = "", right: bool | None = None) -> None:
         """Put an answer, or a look at the right one, on the sheet or in the teacher's grid."""
-        now = self.sitting.puzzle
+        now = self.controller.puzzle
         self.report(_label(now), kind, text, correct=right, position=now.level)
         if self.takes_homework:
             remark = {True: "Right.", False: "Not right.", None: "The answer was shown."}[right]
-            self._new_tries.append((now, self.game.box.spell(text), remark))
+            self._new_tries.append((now, spelled(self.game.spec, text), remark))
             _add_try(self.tried, *self._new_tries[-1])
 
     def keep(self) -> None:
@@ -94,10 +96,10 @@ class PuzzlePage(CoachPage, HomeworkPage):
 
     def answers(self) -> list[Answered]:
         """Every puzzle of this kind that has been tried, and the one on the table."""
-        now, tried, found = self.sitting.puzzle, dict(self.tried), []
+        now, tried, found = self.controller.puzzle, dict(self.tried), []
         tried.setdefault(_label(now), _untried(now))
         for label, one in tried.items():
-            cards = self.game.box.spell(" ".join(one["hand"]))
+            cards = spelled(self.game.spec, " ".join(one["hand"]))
             question = f"{label}. The cards in hand: {cards}" if cards else label
             cells = {(x, y): card for x, y, card in one["grid"]}
             picture = part("lesson_parts.html", "graph", cells, [], {}, {}) if cells else Markup()
@@ -105,19 +107,19 @@ class PuzzlePage(CoachPage, HomeworkPage):
         return found
 
     def do_clear(self) -> None:
-        self.things.recall(memo := f"tries {self.sitting.puzzle.kind}")
+        self.things.recall(memo := f"tries {self.controller.puzzle.kind}")
         self.things.remember(memo, {})
         self.tried, self._new_tries = {}, []
-        self.sit(Puzzling(self.sitting.puzzle, helped=False))
+        self.sit(Puzzling(self.controller.puzzle, helped=False))
 
     def do_answer(self) -> None:
         self._record("reveal")
         self.do_restart()
-        self.sitting.give_up()
+        self.controller.give_up()
 
     @perishable
     def do_next(self) -> None:
-        now = self.sitting.puzzle
+        now = self.controller.puzzle
         self._change(now.kind, now.level, now.seed + 1)
 
     def do_choose(self, kind: str, level: int, *, seed: str) -> None:
@@ -126,14 +128,14 @@ class PuzzlePage(CoachPage, HomeworkPage):
     def do_download(self, paper: str) -> File:
         from cardkit.printing import PdfWriter, worksheets
 
-        now, pdf = self.sitting.puzzle, PdfWriter(paper, None)
+        now, pdf = self.controller.puzzle, PdfWriter(paper, None)
         worksheets(pdf, [type(now)], now.seed, [now.level], answers=not self.platform.guest)
         return File(f"{now.kind}-worksheet.pdf", pdf.finish())
 
     def context(self) -> dict[str, Any]:
         visitor = self.platform.visitor
         return super().context() | {
-            "puzzle": self.sitting.puzzle,
+            "puzzle": self.controller.puzzle,
             "kinds": kinds(),
             "levels": LEVELS,
             "invitation": invitation(visitor, self.place) if visitor and visitor.shared else None,

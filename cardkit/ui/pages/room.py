@@ -13,15 +13,16 @@ from cardkit.rooms.host import Host
 from cardkit.rooms.member import Member
 from cardkit.rooms.room import TOO_LATE, Room, RoomGone
 from cardkit.rooms.store import StoreFailed
+from cardkit.rooms.stories import stories_in
 from cardkit.ui.actions import File, Form, perishable
+from cardkit.ui.controller import Aids
 from cardkit.ui.invitations import invitation
 from cardkit.ui.owners import Stranger
 from cardkit.ui.pages.base import Page, Query
 from cardkit.ui.pages.setup import SetupPage, usual_game
 from cardkit.ui.pages.table import TablePage
-from cardkit.ui.room_sitting import RoomSitting
+from cardkit.ui.room_controller import RoomController
 from cardkit.ui.scene import Notice
-from cardkit.ui.sitting import Aids
 
 if TYPE_CHECKING:
     from cardkit.ui.router import Router
@@ -33,13 +34,13 @@ NEWS_SHOWN = 15
 class RoomPage(SetupPage, TablePage):
     template, live = "room.html", True
     panels = (*TablePage.panels, "room")
-    sitting: RoomSitting
+    controller: RoomController
 
     def __init__(self, router: "Router", room: Room) -> None:
         super().__init__(router)
         self.room, self.host = room, Host(room)
         self.inspecting = bool(room.of_class) and room.visitor.teacher and not room.me
-        self.sitting, self.place = RoomSitting(room), f"room={room.code}"
+        self.controller, self.place = RoomController(room), f"room={room.code}"
         self.title = f"Room {room.code}"
         self.look = {"hidden": "on"}  # A class's kernels are many, and drawing it takes time.
         self.read = time() - STILL_NEWS
@@ -73,11 +74,11 @@ class RoomPage(SetupPage, TablePage):
 
     @property
     def aids(self) -> Aids:  # type: ignore[override]
-        return self.sitting.aids
+        return self.controller.aids
 
     @property
     def waiting(self) -> bool:
-        return self.sitting.stage == "waiting"
+        return self.controller.stage == "waiting"
 
     @property
     def toast(self) -> Notice | None:
@@ -95,12 +96,12 @@ class RoomPage(SetupPage, TablePage):
             if not self.owner.in_class:  # A pupil is led on to wherever they are now.
                 self.router.page.refuse(error)
             return
-        stage = self.sitting.stage
-        if (holds := self.sitting.catch_up()) is not None:
+        stage = self.controller.stage
+        if (holds := self.controller.catch_up()) is not None:
             self.moved_on(taps_hold=holds)
             if self.notice and not holds and self.notice.text != TOO_LATE:
                 self.notice = None
-        if stage != self.sitting.stage:
+        if stage != self.controller.stage:
             self.panel = ""
         if self.waiting and self.projector:
             self._project(False)
@@ -132,7 +133,7 @@ class RoomPage(SetupPage, TablePage):
     def _project(self, on: bool) -> None:
         super()._project(on)
         if not on:  # This screen is the player's own again.
-            self.sitting.reveal()
+            self.controller.reveal()
 
     def do_panel(self, name: str = "") -> None:
         if name in ("editor", "players") and not self.room.hosting:
@@ -154,7 +155,7 @@ class RoomPage(SetupPage, TablePage):
 
     @perishable
     def do_again(self) -> None:
-        self.room.play_again(self.sitting.moment.deal)
+        self.room.play_again(self.controller.moment.deal)
 
     def do_change(self) -> None:
         self.do_count(self.game.players)
@@ -172,7 +173,7 @@ class RoomPage(SetupPage, TablePage):
         self.room.become_host()
 
     def do_take_back(self) -> None:
-        self.host.take_back(self.sitting.moment)
+        self.host.take_back(self.controller.moment)
         self.panel = ""
 
     def do_pause(self, on: bool) -> None:
@@ -223,9 +224,9 @@ class RoomPage(SetupPage, TablePage):
         return super().context() | {
             "room": room,
             "roster": roster,
-            "aids": self.sitting.aids,
+            "aids": self.controller.aids,
             "invitation": invitation(room.visitor, self.place) if inviting else None,
             "news": self._news(),
             "records": [deal for deal in deals if deal.ended],
-            "stories": log.stories(room.store, room.code, roster) if for_host else [],
+            "stories": stories_in(room.store, room.code, roster) if for_host else [],
         }

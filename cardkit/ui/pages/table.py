@@ -7,7 +7,6 @@ from urllib.parse import urlencode
 
 from markupsafe import Markup
 
-from cardkit.core.board import Chair
 from cardkit.core.errors import CardkitError, IllegalMove
 from cardkit.core.game import Game
 from cardkit.markup import render
@@ -15,12 +14,13 @@ from cardkit.rooms import classes
 from cardkit.rooms.register import Register, Vote, open_lesson
 from cardkit.rooms.store import StoreFailed
 from cardkit.ui.actions import File, perishable
+from cardkit.ui.boards.base import SeatControls
+from cardkit.ui.controller import Controller
 from cardkit.ui.pages.base import Query
 from cardkit.ui.pages.game import GamePage
 from cardkit.ui.pages.writing import WritingPage
 from cardkit.ui.projector import LETTERS, Projector
 from cardkit.ui.scene import Notice
-from cardkit.ui.sitting import Sitting
 
 if TYPE_CHECKING:
     from cardkit.ui.router import Router
@@ -29,7 +29,7 @@ LOG_LINES = 60
 
 
 class TablePage(GamePage, WritingPage):
-    sitting: Sitting
+    controller: Controller
     panels: tuple[str, ...] = (*GamePage.panels, "figure")
     place = ""  # its address, without the projector view's part
 
@@ -41,7 +41,7 @@ class TablePage(GamePage, WritingPage):
 
     @property
     def game(self) -> Game:  # type: ignore[override]
-        return self.sitting.game
+        return self.controller.game
 
     @property
     def toast(self) -> Notice | None:
@@ -52,7 +52,7 @@ class TablePage(GamePage, WritingPage):
         if not self.projector:
             return self.place
         # The browser's history must not hold a move that tells of somebody's hand.
-        marked = () if self.sitting.secretive else self.projector.marked
+        marked = () if self.controller.secretive else self.projector.marked
         return f"{self.place}&{urlencode({'projector': '|'.join(map(str, marked))})}"
 
     @property
@@ -72,37 +72,37 @@ class TablePage(GamePage, WritingPage):
         self.revision = next(self.router.revisions)
         if not taps_hold:
             self.oldest_good = self.revision
-            self.projector = self.projector and Projector(self.sitting)
+            self.projector = self.projector and Projector(self.controller)
 
-    def chair(self) -> Chair:
-        return (self.projector or self.sitting).chair()
+    def controls(self) -> SeatControls:
+        return (self.projector or self.controller).controls()
 
     @perishable
     def do_tap(self, what: str, which: str = "", *, words: str | None = None) -> None:
-        self.sitting.board.tap(what, which if words is None else words, self.chair())
+        self.controller.board.tap(what, which if words is None else words, self.controls())
 
     @perishable
     def do_move(self, move: str) -> None:
-        self.chair().play(move)
+        self.controls().play(move)
 
     @perishable
     def do_reveal(self) -> None:
-        self.sitting.reveal()
+        self.controller.reveal()
 
     def do_conceal(self) -> None:
-        self.sitting.conceal()
+        self.controller.conceal()
 
     @perishable
     def do_carry_on(self) -> None:
-        self.sitting.paused = False
+        self.controller.paused = False
 
     def do_hint(self) -> None:
-        self.tell("hint", self.sitting.hint())
+        self.tell("hint", self.controller.hint())
         self.report("Hints", "hint")
 
     @property
     def task(self) -> str:
-        return self.game.box.title
+        return self.game.spec.title
 
     def refuse(self, error: CardkitError) -> None:
         super().refuse(error)
@@ -111,14 +111,14 @@ class TablePage(GamePage, WritingPage):
 
     def do_note(self, *, note: str, mark: str) -> None:
         """It goes to the move that it was begun on, though the game may have gone on since."""
-        self.sitting.note(self.sitting.step_marked(mark), note)
+        self.controller.note(self.controller.step_marked(mark), note)
 
     def do_rate(self, *, stars: int, comment: str) -> None:
-        self.sitting.rate(stars, comment)
+        self.controller.rate(stars, comment)
 
     def do_board_file(self, which: str) -> File:
         return File(
-            *self.sitting.board.download(which, self.game, self.sitting.own(), self.written)
+            *self.controller.board.download(which, self.game, self.controller.own(), self.written)
         )
 
     def do_look(self, setting: str, value: str = "") -> None:
@@ -128,9 +128,9 @@ class TablePage(GamePage, WritingPage):
     # The projector view.
 
     def _project(self, on: bool) -> None:
-        self.projector, self.panel = Projector(self.sitting) if on else None, ""
+        self.projector, self.panel = Projector(self.controller) if on else None, ""
         if on:
-            self.sitting.conceal()
+            self.controller.conceal()
 
     @property
     def projecting(self) -> Projector:
@@ -198,28 +198,28 @@ class TablePage(GamePage, WritingPage):
     @perishable
     def do_play_marked(self, letter: str) -> None:
         if move := dict(zip(LETTERS, self.projecting.marked, strict=False)).get(letter):
-            self.sitting.chair().play(str(move))
+            self.controller.controls().play(str(move))
 
     def context(self) -> dict[str, Any]:
-        sitting, board = self.sitting, self.sitting.board
+        controller, board = self.controller, self.controller.board
         notice = None if self.panel else self.notice
-        scene = replace(sitting.scene(), notice=notice, written=self.written)
+        scene = replace(controller.scene(), notice=notice, written=self.written)
         if self.projector:
             scene = self.projector.dressed(scene)
-        given = sitting.context(scene)
+        given = controller.context(scene)
         beside = self.panel == "figure" or not self.look.get("hidden")
         drawn = board.figure and (self.look.get("filling") if self.projector else beside)
         figure = board.drawn(scene.view, scene.answers, self.look) if drawn else None
         vote = self._vote(self.asking)
-        numbers = range(sitting.at, max(0, sitting.at - LOG_LINES), -1)
+        numbers = range(controller.at, max(0, controller.at - LOG_LINES), -1)
         return super().context() | {
-            "sitting": sitting,
+            "controller": controller,
             "scene": scene,
             "lesson": self._lesson() if self.projector else None,
             "votes": classes.tally(self.asking, vote) if self.asking and vote else None,
             "felt": Markup(render(board.template, **given)),
             "side": Markup(render(board.side, **given) if board.side else ""),
             "figure": Markup(render(board.figure, **given, **figure) if figure else ""),
-            "log": [(number, sitting.sentence(number)) for number in numbers],
-            "mark": sitting.marks()[sitting.game.tree.now],
+            "log": [(number, controller.sentence(number)) for number in numbers],
+            "mark": controller.marks()[controller.game.tree.now],
         }

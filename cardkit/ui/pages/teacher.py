@@ -4,18 +4,18 @@ from typing import TYPE_CHECKING, Any
 
 from cardkit.core.errors import CardkitError, whole_number
 from cardkit.core.game import Game
-from cardkit.core.words import file_stem
 from cardkit.rooms import joining, limits, results, strays
 from cardkit.rooms.classes import Class, class_names, open_class, unused_classes
 from cardkit.rooms.host import Host
 from cardkit.rooms.roster import Roster
+from cardkit.things import file_stem
 from cardkit.ui import forms
 from cardkit.ui.actions import File
+from cardkit.ui.controller import Aids
 from cardkit.ui.invitations import invitation
 from cardkit.ui.pages.base import Page, Query
 from cardkit.ui.pages.printer import PrintPage
 from cardkit.ui.pages.setup import SetupPage, usual_game
-from cardkit.ui.sitting import Aids
 
 if TYPE_CHECKING:
     from cardkit.ui.router import Router

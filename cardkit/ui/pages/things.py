@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING, Any, Self
 
-from cardkit.core.box import find_box
+from cardkit.core.catalog import find_game
+from cardkit.core.dealing import new_game
 from cardkit.core.errors import CardkitError
-from cardkit.core.game import new_game
-from cardkit.core.words import file_stem
-from cardkit.things import ENDINGS, LONGEST_NAME, Thing
+from cardkit.things import ENDINGS, LONGEST_NAME, Thing, file_stem
 from cardkit.ui.actions import File
-from cardkit.ui.local_sitting import LocalSitting, usual_seats
+from cardkit.ui.boards import board_for
+from cardkit.ui.local_controller import LocalController, usual_seats
 from cardkit.ui.owners import Stranger
 from cardkit.ui.pages.base import Page, Query
 from cardkit.ui.pages.local import LocalPage
@@ -22,7 +22,7 @@ AT_A_TIME = 40
 
 def as_file(thing: Thing, data: bytes) -> File:
     ending = ENDINGS.get(thing.kind, "thing")
-    if thing.kind == "deck" and (editor := find_box(thing.state["game"]).board.editor):
+    if thing.kind == "deck" and (editor := board_for(find_game(thing.state["game"])).editor):
         try:
             data, ending = editor.to_file(editor.read(data.decode()), ".csv"), "csv"
         except CardkitError:
@@ -42,7 +42,7 @@ class ThingsPage(Page):
         if thing.kind != "deck":
             return self.router.go(f"{thing.kind}={id}")
         game = new_game(thing.state["game"])
-        self.router.open(page := LocalPage(self.router, LocalSitting(game, usual_seats(game))))
+        self.router.open(page := LocalPage(self.router, LocalController(game, usual_seats(game))))
         page.do_panel("editor")
         return page.open_draft.open(id)
 

@@ -53,7 +53,7 @@ class WritingPage(Page):
             self._stories[id] = thing, words
             self._typed.add(id)
 
-    def take_story(self, form: Form) -> bool:
+    def take_typing(self, form: Form) -> bool:
         about, words = form.get("about"), form.get("words")
         if not (isinstance(about, str) and isinstance(words, str)):
             return False
@@ -61,7 +61,7 @@ class WritingPage(Page):
         return True
 
     def act(self, action: str, arg: str, form: Form) -> File | bool:
-        self.take_story(form)
+        self.take_typing(form)
         return super().act(action, arg, form)
 
     def do_write(self) -> None:

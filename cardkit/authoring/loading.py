@@ -1,0 +1,173 @@
+"""Reading a user's games, variants and bots from a file of Python."""
+
+import ast
+import hashlib
+import inspect
+import json
+import linecache
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from functools import cache
+from importlib.util import decode_source
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from types import ModuleType
+from typing import Any
+
+from cardkit.authoring import add_game, unwritten
+from cardkit.bots import BUILT_IN
+from cardkit.core.bot import BOTS, Bot
+from cardkit.core.catalog import GAMES, GameSpec, register, spec_behind
+from cardkit.core.engine import Engine
+from cardkit.core.errors import CardkitError, RulesError
+from cardkit.core.record import FilePath, read_file
+from cardkit.core.rules import variant_name
+from cardkit.core.tracing import described, is_own
+from cardkit.core.variants import make_rules
+from cardkit.core.words import quoted
+
+MAX_BYTES = 1_000_000
+VARIABLE = "CARDKIT_CODE"  # names the server's copy of its --load files, for its kernels
+
+
+def load_code(path: FilePath) -> list[str]:
+    """Run a file of Python, and make its games, variants and bots known. Returns their names.
+
+    It can do whatever you can, so load only what you trust.
+    """
+    return _run(*_read(path))
+
+
+def _read(path: FilePath) -> tuple[str, str]:
+    data = read_file(path, MAX_BYTES)
+    file = Path(path).resolve()
+    if len(data) > MAX_BYTES:
+        raise CardkitError(f"A file of code is {MAX_BYTES // 10**6} MB at most.")
+    if file.suffix == ".ipynb":
+        raise CardkitError(f"{file.name} is a notebook. Copy its classes into a .py file.")
+    try:
+        return str(file), decode_source(data)
+    except (SyntaxError, UnicodeDecodeError):
+        raise CardkitError(f"{file.name} is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def undoable() -> Callable[[], None]:
+    """A way back to the games, variants and bots that are known now."""
+    specs, bots = [(spec, spec.variants[:]) for spec in GAMES.values()], dict(BOTS)
+
+    def undo() -> None:
+        GAMES.clear()
+        for spec, variants in specs:
+            spec.variants[:] = variants
+            register(spec)
+        BOTS.clear()
+        BOTS.update(bots)
+
+    return undo
+
+
+def _run(file: str, source: str) -> list[str]:
+    """All of a file is added, or none of it."""
+    undo = undoable()
+    try:
+        return _added(*_classes(file, source))
+    except Exception as error:
+        undo()
+        if isinstance(error, SyntaxError):
+            told = f"Line {error.lineno}, “{(error.text or '').strip()}”: {error.msg}."
+        else:
+            told = described(error)
+    raise RulesError.told(f"{Path(file).name} cannot be loaded. {told}")
+
+
+def _classes(file: str, source: str) -> tuple[list[Any], str]:
+    """Those that the file defines, and a fingerprint that comments and spacing do not change."""
+    tree = ast.parse(source, file)
+    code = hashlib.sha256(ascii(_shape(tree)).encode()).hexdigest()[:12]
+    linecache.cache[file] = len(source), None, source.splitlines(True), file
+    if (folder := str(Path(file).parent)) not in sys.path:
+        sys.path.append(folder)
+    module = ModuleType(f"loaded_{code}")
+    module.__file__ = file
+    # Dataclasses look their module up. Once it is gone, worker processes are sent whole classes.
+    sys.modules[module.__name__] = module
+    try:
+        exec(compile(tree, file, "exec"), vars(module))
+    finally:
+        del sys.modules[module.__name__]
+    found = [one for one in vars(module).values() if isinstance(one, type)]
+    return [one for one in dict.fromkeys(found) if one.__module__ == module.__name__], code
+
+
+def _shape(node: object) -> object:
+    """A syntax tree without its empty fields, which differ from one Python to the next."""
+    if isinstance(node, ast.AST):
+        fields = {name: _shape(one) for name, one in ast.iter_fields(node) if one not in (None, [])}
+        return type(node).__name__, fields
+    return [*map(_shape, node)] if isinstance(node, list) else node
+
+
+def _added(classes: Sequence[Any], code: str) -> list[str]:
+    names = []
+    for cls in classes:
+        if not issubclass(cls, Engine | Bot):
+            continue
+        cls._code = code
+        bot = issubclass(cls, Bot)
+        unfinished = inspect.isabstract(cls) if bot else unwritten(cls)
+        if cls.__name__[0] == "_" or (unfinished and cls.__subclasses__()):
+            continue
+        if bot:
+            _add_bot(cls)
+        elif (spec := spec_behind(cls)) and spec.engine is not cls:
+            _add_variant(spec, cls)
+        else:
+            add_game(cls)
+        names.append(variant_name(cls))
+    if not names:
+        raise CardkitError(
+            "It has no game, variant or bot: no subclass of cardkit.Engine, of a game or of "
+            "cardkit.Bot."
+        )
+    return names
+
+
+def _add_variant(spec: GameSpec, variant: type[Engine]) -> None:
+    name = variant_name(variant)
+    others = [v for v in spec.variants if not (variant_name(v) == name and is_own(v))]
+    make_rules(spec, {"variants": [variant]}, others)
+    spec.variants[:] = [*others, variant]
+
+
+def _add_bot(bot: type[Bot]) -> None:
+    if (name := variant_name(bot)) in ("human", *BUILT_IN):
+        raise CardkitError(f"cardkit has a player called '{name}' already. Rename your class.")
+    try:
+        bot()
+    except TypeError as error:
+        raise CardkitError(
+            f"The bot {quoted(name)} needs a choose(), and a default for each argument: {error}."
+        ) from None
+    BOTS[name] = bot
+
+
+@contextmanager
+def served(paths: Sequence[FilePath]) -> Iterator[None]:
+    """Let a server's kernels load these files as they are now, however they are edited later."""
+    files = [_read(path) for path in paths]
+    for file in files:
+        _run(*file)
+    with TemporaryDirectory(prefix="cardkit-") if files else nullcontext("") as folder:
+        if files:
+            Path(folder, "code.json").write_text(json.dumps(files), encoding="utf-8")
+        os.environ[VARIABLE] = folder and str(Path(folder, "code.json"))
+        yield
+
+
+@cache
+def load_served() -> None:
+    if copy := os.environ.get(VARIABLE):
+        for file in json.loads(Path(copy).read_bytes()):
+            _run(*file)

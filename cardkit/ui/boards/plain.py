@@ -1,0 +1,235 @@
+"""The board of any game, from its declarations: pick cards, and then tap a target or a button."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from random import Random
+from typing import Any, NamedTuple
+
+from cardkit.core.cards import Face, checked_face
+from cardkit.core.catalog import GameSpec
+from cardkit.core.declarations import EVERYBODY, OWNER
+from cardkit.core.errors import CardkitError
+from cardkit.core.machinery import declared_by, new_engine
+from cardkit.core.memory import imagine
+from cardkit.core.piles import hand_of
+from cardkit.core.rules import Rules
+from cardkit.core.tracing import explained
+from cardkit.core.views import piles_in
+from cardkit.core.words import counted
+from cardkit.looks import faces
+from cardkit.ui.boards.base import Board, SeatControls
+
+LONGEST_SPREAD = 13
+DEALS_TRIED = 3
+
+
+class Spot(NamedTuple):
+    """Where a card lies: its pile's number on the table, and its own in that pile."""
+
+    pile: int
+    at: int
+
+
+class Shown(NamedTuple):
+    name: str
+    seat: int | None
+    cards: list[Any]  # None for each that is face down
+    stacked: bool
+    hand: bool = False
+
+
+class PlainBoard(Board):
+    template, side = "own/board.html", "own/side.html"
+    styles = ("signed", "own/board")
+    answers = ("bright",)
+    how = "Tap a bright card, and then where it goes or a button. Other moves have buttons."
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.picked: list[Spot] = []
+        self.uses: dict[Any, Counter[Any]] = {}  # the cards that each move is made with
+
+    @classmethod
+    def emblem(cls, spec: GameSpec) -> dict[str, Any]:
+        deck: list[Face] = []
+        with suppress(CardkitError):  # Its table will say what is wrong.
+            deck = faces(Rules(spec.engine), spec.players[-1])
+        step = 1 + sum(map(ord, spec.name)) % 7 + len(deck) // 4
+        return {"faces": [deck[(n * step - 1) % len(deck)] for n in range(3) if deck]}
+
+    def tap(self, what: str, which: str, controls: SeatControls) -> None:
+        piles = _piles(controls.view)
+        ready = self._ready(controls.view, controls.moves, piles)
+        if what == "cancel":
+            self.picked = []
+        elif what == "card":
+            self._tap_card(Spot(*map(int, which.split(":"))), controls, piles, ready)
+        else:
+            aimed = _aimed(ready, piles[int(which)]) if what == "pile" else _at(ready, int(which))
+            if len(aimed) != 1:
+                raise CardkitError("Tap one of the buttons, to say which move you mean.")
+            controls.play(str(aimed[0]))
+
+    def _tap_card(
+        self, spot: Spot, controls: SeatControls, piles: list[Shown], ready: list[Any]
+    ) -> None:
+        card, view = piles[spot.pile].cards[spot.at], controls.view
+        onto = _onto(ready, card) if spot not in self.picked and self.picked else []
+        if len(moves := ready if self.picked == [spot] else onto) == 1:
+            return controls.play(str(moves[0]))
+        if spot in self.picked:
+            return self.picked.remove(spot)
+        for picked in ([*self.picked, spot], [spot]):
+            cards = Counter(piles[pile].cards[at] for pile, at in picked)
+            if any(cards <= self._cards(view, move, piles) for move in controls.moves):
+                self.picked = picked
+                return None
+            if sum(cards.values()) > 2:
+                raise CardkitError("That card cannot join the others. Tap one to put it back.")
+        for move in _near_misses(
+            view, card, [m for m in controls.moves if self._cards(view, m, piles)]
+        ):
+            controls.check(move)
+        controls.check(str(next(iter(controls.moves), "")))
+        raise CardkitError("No move uses that card now.")
+
+    def _cards(self, view: Any, move: Any, piles: list[Shown]) -> Counter[Any]:
+        """A move's cards, if all are in sight. One in words has those it takes from the hand."""
+        if move not in self.uses:
+            cards = Counter(move.cards)
+            if not all(any(card in pile.cards for pile in piles) for card in cards):
+                cards.clear()
+            self.uses[move] = cards or _taken(view, move)
+        return self.uses[move]
+
+    def _ready(self, view: Any, moves: Sequence[Any], piles: list[Shown]) -> list[Any]:
+        """The moves that need just the cards that are picked."""
+        picked = Counter(piles[pile].cards[at] for pile, at in self.picked)
+        return [move for move in moves if self._cards(view, move, piles) == picked]
+
+    def show(self, move: Any, view: Any) -> None:
+        piles = _piles(view)
+        self.hinted, self.picked = move, []
+        for card, count in self._cards(view, move, piles).items():
+            self.picked += sorted(_playable(piles, {card}, view.seat))[-count:]
+
+    def holds(self, view: Any, before: Any) -> bool:
+        same = all(_piles(view)[n] == _piles(before)[n] for n, _ in self.picked)
+        return same and view.seat in view.to_move and view.seat in before.to_move
+
+    def private(self, view: Any) -> bool:
+        plan = declared_by(view.rules)
+        return bool(plan.turn_secrets) or any(pile.seen_by is OWNER for pile in plan.piles.values())
+
+    @explained
+    def scene(self, view: Any, moves: Sequence[Any]) -> dict[str, Any]:
+        piles, engine = _piles(view), new_engine(view.rules, view.players)
+        ready = self._ready(view, moves, piles)
+        picked = Counter(piles[pile].cards[at] for pile, at in self.picked)
+        wanted = [self._cards(view, move, piles) for move in moves]
+        more = [cards - picked for cards in wanted if cards > picked]
+        playable = {card for cards in more or wanted for card in cards}
+        return {
+            "prompt": _prompt(
+                sorted({cards.total() for cards in more}), ready, piles, bool(picked)
+            ),
+            "piles": piles,
+            "face": explained(lambda card: checked_face(engine.face(card))),
+            "playable": (spots := _playable(piles, playable, view.seat)),
+            "bright": spots,
+            "several": bool(more),
+            "ready": ready,
+            "lit_piles": [n for n, pile in enumerate(piles) if len(_aimed(ready, pile)) == 1],
+            "lit_seats": [seat for seat in engine.seats if len(_at(ready, seat)) == 1],
+            "onto": lambda card: bool(picked) and len(_onto(ready, card)) == 1,
+            "counters": _counters(view),
+            "scored": view.keeps_score or any(view.scores),
+            "longest": LONGEST_SPREAD,
+        }
+
+
+def _prompt(needed: list[int], ready: list[Any], piles: list[Shown], picked: bool) -> str:
+    cards = counted(needed[0], "more card" if picked else "card") if len(needed) == 1 else "cards"
+    if not ready:
+        return "Tap a bright card." if needed == [1] and not picked else f"Choose {cards}."
+    if needed:
+        return f"Choose {cards}, or tap a button."
+    if all(move.seat is not None for move in ready):
+        return "Now tap a player."
+    if any(_aimed(ready, pile) for pile in piles):
+        return (
+            "Now tap a bright pile, or a button." if picked else "Tap a bright pile, or a button."
+        )
+    return "Now tap a gold button." if picked else "Choose a move."
+
+
+def _piles(view: Any) -> list[Shown]:
+    plan, shown = declared_by(view.rules), []
+    deck = new_engine(view.rules, view.players).cards()
+    order = {card: place for place, card in enumerate(deck)}
+    for name, held in piles_in(view).items():
+        pile = plan.piles[name]
+        hand = pile.seen_by is OWNER and name in ("hand", "hands")
+        for seat, cards in enumerate(held) if pile.each_seat else [(None, held)]:
+            if pile.layout != "none" and (pile.counted or pile.seen_by is EVERYBODY or cards):
+                cards = sorted(cards, key=lambda card: order.get(card, 0)) if hand else cards
+                stacked = pile.layout == "stack" or (
+                    None in cards and (seat is None or bool(cards[3:]))
+                )
+                shown.append(Shown(name, seat, cards, stacked, hand))
+    return shown
+
+
+def _counters(view: Any) -> dict[str, Any]:
+    state = declared_by(view.rules).state.items()
+    return {one.label: vars(view)[name] for name, one in state if one.label and name in vars(view)}
+
+
+def _taken(view: Any, move: Any) -> Counter[Any]:
+    """Those of the cards that a move's words name which it takes from the hand."""
+    named = {card for card in view.hand if f" {card} " in f" {move} "}
+    taken: Counter[Any] = Counter()
+    # A card that is drawn may be like the one that was played, so one deal is not enough.
+    for seed in range(DEALS_TRIED if named else 0):
+        with suppress(Exception):  # It will be reported if the move is made.
+            (world := imagine(view, Random(seed))).play(view.seat, move)
+            taken |= Counter(view.hand) - Counter(hand_of(world, view.seat))
+    return Counter({card: count for card, count in taken.items() if card in named})
+
+
+def _near_misses(view: Any, card: Any, legal: Sequence[Any]) -> Iterator[str]:
+    """Moves with this card, for the game to refuse: listed ones, or else like a legal one."""
+    with suppress(Exception):
+        listed = imagine(view, Random(0)).moves(view.seat)
+        yield from [str(move) for move in listed if card in getattr(move, "cards", ())][:1]
+    for move in (move for move in legal if not move.cards):
+        for used in _taken(view, move):
+            yield f" {move} ".replace(f" {used} ", f" {card} ", 1).strip()
+
+
+def _playable(piles: list[Shown], cards: set[Any], seat: int) -> set[Spot]:
+    """Where each of these cards lies: in the hand, or else among the seat's, or anywhere."""
+    spots: set[Spot] = set()
+    for fits in (lambda p: p.hand and p.seat == seat, lambda p: p.seat == seat, lambda p: True):
+        found = {
+            Spot(number, at): card
+            for number, pile in enumerate(piles)
+            for at, card in enumerate(pile.cards if fits(pile) else ())
+            if card in cards
+        }
+        spots, cards = spots | found.keys(), cards - {*found.values()}
+    return spots
+
+
+def _aimed(moves: Sequence[Any], pile: Shown) -> list[Any]:
+    aimed = [move for move in moves if move.target == pile.name]
+    return [move for move in aimed if pile.seat is None or move.seat == pile.seat]
+
+
+def _at(moves: Sequence[Any], seat: int) -> list[Any]:
+    return [move for move in moves if move.seat == seat]
+
+
+def _onto(moves: Sequence[Any], card: Any) -> list[Any]:
+    return [move for move in moves if card is not None and move.target == card]

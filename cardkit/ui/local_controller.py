@@ -1,0 +1,193 @@
+"""People and bots at one screen: whose hand shows, looking back, and the bots' turns."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from cardkit.bots import BotPlayers, find_bot, per_seat, thinking
+from cardkit.core import record
+from cardkit.core.bot import Bot, bot_name
+from cardkit.core.errors import CardkitError
+from cardkit.core.game import Game
+from cardkit.core.history import Step
+from cardkit.ui.boards import board_for
+from cardkit.ui.controller import Aids, Controller
+from cardkit.ui.scene import Button, Scene
+
+Seats = str | Bot | Sequence[str | Bot]
+
+
+class Peek(NamedTuple):
+    """Somebody went back, and saw what they would not have seen."""
+
+    at: int
+    seat: int
+    moved: bool  # or else they looked at that seat's hand
+
+    def sentence(self, names: Sequence[str]) -> str:
+        name = names[self.seat]
+        did = f"made another move for {name}" if self.moved else f"looked at {name}'s hand"
+        return f"Somebody went back to move {self.at}, and {did}."
+
+
+class LocalController(Controller):
+    longest_note = record.MAX_NOTE
+
+    def __init__(self, game: Game, seats: Seats, aids: Aids = Aids()) -> None:  # noqa: B008
+        super().__init__()
+        self.game, self.aids = game, aids
+        self.autoplay = False
+        self.peeks: list[Peek] = []
+        self.sit(seats)
+
+    def sit(self, seats: Seats) -> None:
+        given = per_seat(seats, self.game.players)
+        given = [who.strip().lower() if isinstance(who, str) else who for who in given]
+        self.bots = {
+            seat: find_bot(who, self.game.spec, also=["human"])
+            for seat, who in enumerate(given)
+            if who != "human"
+        }
+        self.players = BotPlayers(self.game, [self.bots.get(seat) for seat in range(len(given))])
+        self.seats = given
+        self.labels = [who if isinstance(who, str) else bot_name(who) for who in given]
+        self.humans = [seat for seat in range(self.game.players) if seat not in self.bots]
+        self.revealed: int | None = None
+        self.refresh()
+
+    def refresh(self) -> None:
+        """The game has changed, here or in a notebook cell."""
+        self.board = board_for(self.game.spec)()
+        self.paused = not self.game.is_over and self.board.pauses(self.game.view())
+        self.since = time.monotonic()
+        # Bots wait while someone looks back, or they would play on from every move visited.
+        self.live = self.at == self.length
+        if self.paused or self.revealed not in self.game.to_move:
+            self.revealed = None
+
+    @property
+    def next_human(self) -> int | None:
+        return next((seat for seat in self.game.to_move if seat in self.humans), None)
+
+    @property
+    def next_bot(self) -> int | None:
+        """Where several seats are waited for, people go first, so nothing moves under them."""
+        return self.game.current_player if self.next_human is None else None
+
+    @property
+    def people_here(self) -> Sequence[int]:
+        return self.humans
+
+    @property
+    def alone(self) -> bool:
+        return len(self.humans) == 1
+
+    @property
+    def secretive(self) -> bool:
+        return len(self.humans) > 1 and not self.aids.open_hands
+
+    @property
+    def viewer(self) -> int | None:
+        if self.alone:
+            return self.humans[0]
+        if not self.secretive or not self.board.private(self.game.view()):
+            return self.next_human
+        # Looking back must not show what a hand held before its secret moves.
+        return self.revealed if self.live else None
+
+    @property
+    def curtain(self) -> int | None:
+        return self.next_human if self.viewer is None and self.live else None
+
+    def reveal(self) -> None:
+        if (seat := self.curtain) is not None:
+            self.revealed = seat
+            self._tell_if_looking_back(seat, moved=False)
+
+    def conceal(self) -> None:
+        if self.revealed is not None:
+            self.revealed, self.board = None, board_for(self.game.spec)()
+
+    def _tell_if_looking_back(self, seat: int, moved: bool) -> None:
+        peek = Peek(self.at, seat, moved)
+        if self.secretive and self.at < self.length and peek not in self.peeks:
+            self.peeks.append(peek)
+
+    @property
+    def ticking(self) -> bool:
+        waiting = self.paused and self.humans
+        return self.autoplay or (self.live and self.next_bot is not None and not waiting)
+
+    def tick(self) -> None:
+        if self.autoplay:
+            self.autoplay = self.at + 1 < self.length
+            self.game.go_to(min(self.at + 1, self.length))
+        elif self.live and self.next_bot is not None:
+            with thinking():
+                self.players.play(1)
+            self._moved()
+
+    def go_to(self, move: int) -> None:
+        self.autoplay, self.revealed = False, None
+        self.game.go_to(max(0, min(move, self.length)))
+
+    def toggle_autoplay(self) -> None:
+        if not self.autoplay and self.at == self.length:
+            self.game.go_to(0)
+        self.autoplay = not self.autoplay and self.at < self.length
+
+    def playing_seat(self) -> int:
+        game = self.game
+        if game.is_over:
+            raise CardkitError("This game is over. Play again, or step back through it.")
+        if (seat := self.viewer) is not None:
+            return seat
+        if not self.live:
+            raise CardkitError("You are looking back. Tap “Play on from here” first.")
+        if self.curtain is None:
+            raise CardkitError(f"It is {game.names[game.to_move[0]]}'s turn.")
+        raise CardkitError(f"{game.names[self.curtain]}, show your cards first.")
+
+    def play(self, move: object, seat: int) -> None:
+        tree = self.game.tree
+        if tree.find(seat, self.game.checked_move(move, seat)) not in tree.line[self.at + 1 :][:1]:
+            self._tell_if_looking_back(seat, moved=True)
+        step = self.game.advance(move, seat)
+        if seat in self.humans and step.seconds is None:
+            step.seconds = round(time.monotonic() - self.since, 1)
+        self._moved()
+
+    def _moved(self) -> None:
+        self.game.seats = list(self.labels)
+        self.game.notify()
+        self.live, self.autoplay = True, False
+
+    def notes(self) -> Mapping[int, str]:
+        return {number: step.note for number, step in enumerate(self.game.tree.line) if step.note}
+
+    def note(self, step: Step, text: str) -> None:
+        self.game.write_note(step, text)
+
+    def rating(self) -> Mapping[str, object] | None:
+        return next(iter(self.game.ratings), None)
+
+    def rate(self, stars: int, comment: str) -> None:
+        self.game.rate(stars, comment)
+
+    def scene(self) -> Scene:
+        scene = super().scene()
+        return replace(
+            scene,
+            can_conceal=self.revealed is not None and self.board.private(scene.view),
+            looking_back=not self.live,
+            can_resume=not (self.live or self.autoplay or scene.my_turn),
+            watched=self.secretive and self.at < self.length and not self.autoplay,
+            peeks=[peek.sentence(self.game.names) for peek in self.peeks],
+            again=[Button("Play again", "again"), Button("Same deal again", "again", "same")],
+        )
+
+
+def usual_seats(game: Game) -> list[str]:
+    """Whoever played this game before, or else one human against greedy bots."""
+    return game.seats or ["human", *["greedy"] * (game.players - 1)]
