@@ -260,7 +260,7 @@ def with_other_secrets(game, seat):
 
 
 @every_rule_set
-@pytest.mark.parametrize("seat", [0, -1])
+@pytest.mark.parametrize("seat", [0, pytest.param(-1, marks=pytest.mark.slow)])
 def test_nothing_shown_to_a_seat_depends_on_hidden_cards(name, options, seat):
     game = cardkit.play_out(deal(name, 3, options), "greedy")
     seat %= game.players

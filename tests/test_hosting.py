@@ -18,6 +18,8 @@ import cardkit
 from cardkit.core.catalog import GAMES
 from cardkit.ui import notebooks
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[1]
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 fetch = build_opener(ProxyHandler({})).open
@@ -33,7 +35,6 @@ def test_every_game_has_a_notebook():
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-@pytest.mark.slow
 def test_a_notebook_is_clean_and_runs(path, tmp_path, monkeypatch):
     monkeypatch.setenv("JUPYTER_PATH", str(notebooks.PACKAGE / "hosting" / "jupyter"))
     notebook = nbformat.read(path, 4)
@@ -74,7 +75,7 @@ def test_a_port_in_use_is_said():
     assert result.returncode == 1 and f"Port {port} is in use" in result.stderr
 
 
-@pytest.mark.parametrize("source", ["wheel", pytest.param("git", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("source", ["wheel", "git"])
 def test_installed_outside_the_checkout(source, tmp_path):
     if source == "git" and not shutil.which("git"):
         pytest.skip("git is not installed")

@@ -22,6 +22,8 @@ import cardkit
 from cardkit.hosting import network
 from cardkit.rooms import store
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[1]
 EINS = {"hands": [["+7S", "+7H", "+3H"], ["+2S", "+9C"]], "top": "+7D", "stock": ["+1C", "+2C"]}
 posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such limit")
@@ -107,7 +109,6 @@ def test_every_dependency_has_a_floor():
     assert [wanted for wanted in project["dependencies"] if ">=" not in wanted] == []
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("platform", "oldest"),
     [

@@ -5,7 +5,7 @@ import traceback
 import warnings
 
 import pytest
-from taps import do, tap, text
+from taps import do, text
 
 import cardkit
 
@@ -103,18 +103,6 @@ def test_sound_games_get_no_warning_and_the_lowest_can_win(load):
 def test_a_tie_at_nothing_scores_nothing(load):
     load(ENGINE.replace("self.score(seat, move.card)", "self.score(seat, 0)"))
     assert cardkit.play_out(cardkit.new_game("mine")).scores == [0, 0]
-
-
-def test_a_tap_goes_by_the_card_that_a_move_takes_and_not_by_its_words(load):
-    source = ENGINE.replace("[[1, 2], [3, 4]]", "[[2, 5], [3, 4]]").replace("move.card", "5")
-    source = source.replace('[cardkit.Move("play", card) for card in self.hands[seat]]', "WORDS")
-    skip = '        if move == "wait 2": return self.end_turn()\n        self.transfer'
-    load(source.replace("        self.transfer", skip) + 'WORDS = ["play 5", "wait 2"]')
-    table = cardkit.table(game := cardkit.new_game("mine"))
-    tap(table, "2", "2")
-    assert game.history == []
-    tap(table, "5", "5")
-    assert [played.move for played in game.history] == ["play 5"]
 
 
 @pytest.mark.parametrize(

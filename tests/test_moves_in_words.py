@@ -1,6 +1,6 @@
 import pytest
 from helpers import record, refused
-from taps import do, tap, text
+from taps import do, text
 
 import cardkit
 from cardkit.core.catalog import GAMES
@@ -94,7 +94,7 @@ def test_its_table_shows_only_what_a_seat_may_see(high):
     do(table, "panel", "help")
     assert "The most points after a card each wins." in text(table)
     do(table, "rules", "same", hand_size="3", wins="low")
-    tap(table, mine[0], mine[0])
+    do(table, "move", f"Play {table.game.view(0).hand[0]}")
     do(table, "tick")
     assert table.game.is_over and table.game.rules.hand_size == 3
     assert "Play High Card" in text(cardkit.lobby()) and "ck-small" in game._repr_html_()

@@ -94,6 +94,7 @@ def test_a_game_that_is_cut_off_is_no_draw():
 
 
 class TestIntervals:
+    @pytest.mark.slow
     def test_they_cover_known_values_95_times_in_100(self):
         def first_card(game):
             return game.tree.line[0].engine.hands[0][0]
@@ -143,6 +144,7 @@ def test_a_planted_unfair_rule_is_found():
     assert "not fair: seat 1" in found.reports["one card a turn"].findings[0]
 
 
+@pytest.mark.slow
 def test_rule_sets_that_differ_in_nothing_that_matters_are_not_called_different():
     # The same cards in another order shuffle differently, so the games are not the same.
     rule_sets = {"usual": {}, "reordered": {"deck": [3, 5, 2, 4, 1, 3, 4, 2]}}
@@ -211,11 +213,13 @@ def own_classes():
     return {"variants": [Anything], "bots": [Last(), "greedy"], "metrics": {"n": lambda g: g.turns}}
 
 
+@pytest.mark.slow
 def test_any_number_of_workers_gives_the_same_results():
     settings = own_classes()
     pd.testing.assert_frame_equal(quick(**settings).games, quick(workers=2, **settings).games)
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_same_results():
     from distributed import Client, LocalCluster
 
@@ -325,6 +329,7 @@ def test_the_lab_runs_and_opens_a_game():
     assert table.game.view().hand_sizes == (2, 2, 2)
 
 
+@pytest.mark.slow
 def test_the_command_line(tmp_path):
     def command(*words):
         return subprocess.run(

@@ -2,10 +2,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from gatherings import arrive, gather, logged
 from servers import wait_until
 
 import cardkit
+
+pytestmark = pytest.mark.slow
 
 
 def test_racing_processes_that_die_in_mid_write_lose_and_double_nothing():

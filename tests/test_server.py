@@ -10,6 +10,8 @@ from servers import running, wait_until
 
 from cardkit.rooms.visitor import HEADER, Visitor
 
+pytestmark = pytest.mark.slow
+
 # The real flag, with "every address" narrowed to loopback.
 ON_LOOPBACK = (
     "from cardkit import cli; from cardkit.hosting import server; "

@@ -116,10 +116,7 @@ def of_results(results: Results) -> dict[str, Drawing]:
     reports = {results.label(name): report for name, report in shown.items()}
     reports = reports if len(reports) == len(shown) else shown
     if isinstance(results, Tournament):
-        title, even = (
-            "Share of wins (%), with 95% intervals",
-            1 / first.setup.players,
-        )
+        title, even = ("Share of wins (%), with 95% intervals", 1 / first.setup.players)
         rows = {str(n): Estimate(*row[:3]) for n, *row in results.summary.itertuples()}
         return {title: _ladder(title, rows, even if even < 1 else None, percent=True)}
     charts = {"Win share by seat": seats(reports), "Length of the games": lengths(reports)}

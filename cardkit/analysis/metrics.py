@@ -8,13 +8,13 @@ from cardkit.core.catalog import MOST_PLAYERS, GameSpec
 from cardkit.core.engine import Engine
 from cardkit.core.events import Event, of_kind
 from cardkit.core.machinery import scores_of
-from cardkit.games.absolute import events as absolute
+from cardkit.games.absolute import moves as absolute
 from cardkit.games.absolute.engine import AbsoluteRules
 from cardkit.games.absolute.sets import Picks, tidy
 from cardkit.games.awesome.engine import AwesomeRules
-from cardkit.games.cqns import events as cqns
+from cardkit.games.cqns import moves as cqns
 from cardkit.games.cqns.engine import CqnsRules
-from cardkit.games.eins import events as eins
+from cardkit.games.eins import moves as eins
 from cardkit.games.eins.engine import EinsRules
 
 
@@ -61,7 +61,7 @@ CQNS = (
 
 
 def _cqns(state: CqnsRules, events: Sequence[Event]) -> dict[str, float]:
-    strengths = [e.strength for e in events if type(e) is cqns.Placed and e.place == 1]
+    strengths = [e.strength for e in events if type(e) is cqns.CardPlaced and e.place == 1]
     return {
         "sequences": len(strengths),
         "strengths": sum(strengths),
@@ -154,7 +154,7 @@ def _own(state: Engine, events: object) -> dict[str, float]:
 
 _BY_GAME = {
     "eins": GameMetrics(EINS, _eins, {eins.Drew, eins.Reversed}),
-    "cqns": GameMetrics(CQNS, _cqns, {cqns.Placed}),
+    "cqns": GameMetrics(CQNS, _cqns, {cqns.CardPlaced}),
     "absolute": GameMetrics(
         ABSOLUTE, _absolute, {absolute.Drew, absolute.Played, absolute.StillSetless}
     ),

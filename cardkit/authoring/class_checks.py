@@ -41,8 +41,9 @@ def _check_names(cls: type[Engine], part: type, base: type[Engine]) -> None:
         taken.add(pile.size_name)
         if pile.seen_by is OWNER and pile.own_name != pile.name:
             taken.add(pile.own_name)
+    ours = next(one for one in base.__mro__ if not is_own(one))
     for name in vars(part).keys() - {"_declarations"}:
-        if name[0] == "_" and name[1] != "_" and name in {*dir(base), *HIDDEN}:
+        if name[0] == "_" and name[1] != "_" and name in {*dir(ours), *HIDDEN}:
             raise CardkitError(f"{cls.__name__} has {name}, a name that cardkit uses. Rename it.")
     for name, one in vars(part).get("_declarations", {}).items():
         if name in usual.options:

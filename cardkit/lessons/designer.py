@@ -149,9 +149,7 @@ NOTES = Notes(
     support="Work in pairs, and change one number in the example before writing anything new.",
     extension="Give the new game a hidden pile and a bot of its own, and hand it to another "
     "pair to playtest.",
-    curriculum=[
-        "CSTA 2-AP-17 (2017): testing a program on a range of cases, and improving it.",
-    ],
+    curriculum=["CSTA 2-AP-17 (2017): testing a program on a range of cases, and improving it."],
 )
 
 LESSON = Lesson(

@@ -179,7 +179,7 @@ NOTES = Notes(
     " be sure.",
     curriculum=[
         "Common Core 7.SP.A.2: drawing conclusions from a random sample, and seeing how"
-        " samples vary.",
+        " samples vary."
     ],
 )
 

@@ -193,7 +193,7 @@ NOTES = Notes(
     extension="The degrees of any graph add up to twice its edges: why? Then let corners "
     "touch, under Rules, and see what becomes of the two colours.",
     curriculum=[
-        "Common Core mathematical practice 3: making an argument, and judging somebody else's.",
+        "Common Core mathematical practice 3: making an argument, and judging somebody else's."
     ],
 )
 

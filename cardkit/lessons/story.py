@@ -12,7 +12,7 @@ from cardkit.lessons.base import Lesson, Notes
 from cardkit.lessons.blocks import Play, Reading, Toy, picture, play
 from cardkit.lessons.exercises import Exercise, choice
 from cardkit.puzzles.base import Verdict
-from cardkit.ui.boards.stories import CHECKLIST, FRAME
+from cardkit.ui.boards.awesome import CHECKLIST, FRAME
 
 PARTS = {"who": "a character", "where": "a setting", "event": "something that happens"}
 AWESOME, IDEAS = OUR_DECK.cards["A"], OUR_DECK.cards["I"]
@@ -119,9 +119,7 @@ NOTES = Notes(
     "than three.",
     extension="Tell the same story from the villain's side, or add dialogue that shows the "
     "problem without naming it.",
-    curriculum=[
-        "Common Core W.3.3, and its like in later grades: writing narratives.",
-    ],
+    curriculum=["Common Core W.3.3, and its like in later grades: writing narratives."],
 )
 
 LESSON = Lesson(

@@ -12,7 +12,7 @@ from cardkit.core.cards import Face
 from cardkit.core.errors import CardkitError
 from cardkit.core.record import FilePath, write_file
 from cardkit.decks import as_cell
-from cardkit.printing.cards import HEIGHT, WIDTH, back, front
+from cardkit.printing.sheets import HEIGHT, WIDTH, back, front
 from cardkit.printing.writer import PdfWriter
 
 DPI = 300

@@ -73,7 +73,7 @@ def reopen(platform: Platform, thing: Thing, data: bytes) -> tuple[LocalControll
 
 
 def adopt(platform: Platform, tickets: Iterable[object]) -> bool:
-    """Move in the games that release 30cadeb kept, for which a browser still holds tickets."""
+    """Move in the games from before there were things, for which a browser still holds tickets."""
     adopted = False
     for ticket in list(map(str, tickets))[:MOST_TICKETS]:
         path = platform.folder / "tables" / f"{ticket}.json"

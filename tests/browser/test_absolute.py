@@ -4,8 +4,9 @@ from playwright.sync_api import expect
 
 import cardkit
 
+pytestmark = pytest.mark.slow
 
-@pytest.mark.slow
+
 def test_a_round_of_six_players_on_a_phone(server, visit):
     position = {
         "hands": [["+3S", "+4H", "+4C", "-9H", "-3C", "-4C"], *([f"+{n}C"] for n in range(5, 10))],

@@ -10,6 +10,8 @@ from servers import wait_until
 import cardkit
 from cardkit.core.catalog import GAMES
 
+pytestmark = pytest.mark.slow
+
 
 def serious(page):
     found = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]

@@ -1,9 +1,12 @@
 from pathlib import Path
 
+import pytest
 from clicks import PHONE, changing, fits_the_screen, press, put_on_table
 from playwright.sync_api import expect
 
 import cardkit
+
+pytestmark = pytest.mark.slow
 
 DECK = Path(__file__).parents[1] / "samples" / "deck.csv"
 STORY = "<b>Once</b> upon $5$ times,\nthe end."

@@ -103,7 +103,6 @@ def test_work_outlasts_a_reload_and_back(server, visit, work):
     check(page)
 
 
-@pytest.mark.slow
 def test_work_outlasts_a_second_tab_a_sleep_and_a_restart(visit, tmp_path):
     port = free_port()
     with running(["serve"], tmp_path, port) as server:

@@ -7,6 +7,8 @@ from servers import binder, free_port, running, wait_until
 
 import cardkit
 
+pytestmark = pytest.mark.slow
+
 # What Safari 16 lacks, and iOS's way of leaving a page.
 OLD_IPHONE = """
   delete AbortSignal.any; delete Promise.withResolvers; delete Object.groupBy;
@@ -37,7 +39,6 @@ def test_an_old_iphone_plays_and_ends_its_kernel(visit, tmp_path):
         wait_until(lambda: not server.kernels(), 20)
 
 
-@pytest.mark.slow
 def test_after_a_restart_each_page_reloads_once_however_slow_the_answer(visit, tmp_path):
     port = free_port()
     with running(["serve"], tmp_path, port) as server:

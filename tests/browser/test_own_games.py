@@ -11,6 +11,8 @@ from servers import running
 
 from .test_rooms import join, moving
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def loaded(browser, tmp_path_factory):

@@ -1,7 +1,10 @@
 import re
 
+import pytest
 from clicks import press
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.slow
 
 
 def test_run_stop_read_and_open_a_game(server, visit):

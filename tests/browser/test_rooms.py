@@ -16,6 +16,8 @@ from cardkit.rooms.host import Host
 from cardkit.rooms.room import Room
 from cardkit.rooms.store import Store
 
+pytestmark = pytest.mark.slow
+
 
 def school(folder, port):
     return running(["serve", "--url", f"http://{SCHOOL}:{port}"], folder, port)
@@ -122,7 +124,6 @@ def test_eins_on_three_devices_with_a_bot_leaks_no_card(shared, visit):
     expect(pages[0].locator(".ck-ending")).to_have_count(0)
 
 
-@pytest.mark.slow
 def test_ultimate_awesome_on_three_devices_leaks_no_idea(shared, visit):
     game = cardkit.new_game("awesome", 3, seed=918273645546)
     pages, frames, room = open_room(visit, shared, game, ["Ana", "Bo"])

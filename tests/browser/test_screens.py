@@ -10,6 +10,8 @@ from cardkit.core.catalog import GAMES
 
 from .test_access import serious
 
+pytestmark = pytest.mark.slow
+
 PROJECTOR = {"viewport": {"width": 1280, "height": 720}}
 DRAWS = {"hands": [["+3H"], ["-2S", "+9C"]], "top": "+7D", "stock": ["+7C", "+7S"]}
 # The height of the smallest text that can be seen, with a drawing's scale allowed for.

@@ -55,6 +55,7 @@ def test_a_whole_game_of_cqns_from_the_lobby(server, visit):
     expect(page.get_by_text("Back to C-QNS: finished")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_whole_game_of_eins_on_a_dark_phone(server, visit):
     page = visit(f"{server.url}/voila/render/eins.ipynb", color_scheme="dark", **PHONE)
     expect(page.locator(".ck")).to_have_count(1)
@@ -66,6 +67,7 @@ def test_a_whole_game_of_eins_on_a_dark_phone(server, visit):
     assert cardkit.load(download(page)).winners
 
 
+@pytest.mark.slow
 def test_focus_leads_through_a_whole_game(server, visit):
     page = visit(server.url)
     put_on_table(page, cardkit.new_game("eins", seed=2, hand_size=3))
@@ -84,6 +86,7 @@ def test_focus_leads_through_a_whole_game(server, visit):
     expect(page.get_by_role("button", name="Play again")).to_be_focused()
 
 
+@pytest.mark.slow
 def test_a_double_click_and_a_reload_move_once_and_leak_nothing(server, visit):
     page = visit(server.url)
     put_on_table(page, cardkit.new_game("eins", position=EINS))
@@ -100,6 +103,7 @@ def test_a_double_click_and_a_reload_move_once_and_leak_nothing(server, visit):
     assert not re.search(r"-2S|\+9C|\+1C|2 of spades|9 of clubs|seed", seen)
 
 
+@pytest.mark.slow
 def test_a_phone_that_stalls_while_the_page_opens_still_gets_it(server, visit):
     # The widget then arrives during the last of the 100 ms naps that ipywidgets waits for it in.
     stall = """{
@@ -110,6 +114,7 @@ def test_a_phone_that_stalls_while_the_page_opens_still_gets_it(server, visit):
     assert page.locator(".ck-lobby").count() == 1
 
 
+@pytest.mark.slow
 def test_branches_notes_rules_and_bad_files(server, visit):
     page = visit(server.url)
     put_on_table(page, cardkit.new_game("cqns", position=CQNS), ["human", "human"])

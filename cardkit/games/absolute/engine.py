@@ -15,8 +15,19 @@ from cardkit.core.views import View
 from cardkit.core.words import counted
 from cardkit.games.absolute import plays
 from cardkit.games.absolute import rules as book
-from cardkit.games.absolute.events import Drew, Played, Scored, Sheet, StillSetless
-from cardkit.games.absolute.moves import DRAW_DISCARD, DRAW_STOCK, HOLD, Move, parse, written
+from cardkit.games.absolute.moves import (
+    DRAW_DISCARD,
+    DRAW_STOCK,
+    HOLD,
+    Drew,
+    Move,
+    Played,
+    Scored,
+    Sheet,
+    StillSetless,
+    parse,
+    written,
+)
 from cardkit.games.absolute.options import MOST_IN_HAND, AbsoluteOptions
 from cardkit.games.absolute.plays import Table
 from cardkit.games.absolute.refusals import not_a_set, why_not

@@ -1,11 +1,12 @@
-"""The moves of Absolute, and their notation."""
+"""The moves of Absolute and their notation, and the events that they lead to."""
 
 import re
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from cardkit.core.errors import IllegalMove
+from cardkit.core.events import Event, Names
 from cardkit.core.moves import equal_to_its_notation
-from cardkit.core.words import plain, quoted
+from cardkit.core.words import listed, plain, quoted
 from cardkit.games.absolute.sets import Cards, tidy
 from cardkit.games.signed_deck import Card, read_cards
 
@@ -69,3 +70,82 @@ def parse(text: str) -> Move:
 
 def _cards(typed: str) -> Cards:
     return tidy(read_cards(re.findall(_ONE, typed)))
+
+
+ENDINGS = {
+    "out": "somebody went out",
+    "stock": "the stock ran out",
+    "turns": "the turn limit was reached",
+    "skipped": "skipped, since nobody could have laid a set",
+}
+
+
+class Line(NamedTuple):
+    """A line of the score sheet."""
+
+    label: str
+    points: int
+    cards: Cards = ()
+
+
+class Sheet(NamedTuple):
+    """A finished round. `lines`, `points` and `carried` have an entry for each seat."""
+
+    round: int
+    ending: str  # one of ENDINGS, or a variant's own words
+    lines: tuple[tuple[Line, ...], ...]
+    points: tuple[int, ...]
+    carried: tuple[Cards, ...]
+    out: tuple[int, ...] = ()
+
+    @property
+    def why(self) -> str:
+        return ENDINGS.get(self.ending, self.ending)
+
+
+class Drew(Event):
+    seat: int
+    round: int
+    held: int
+
+
+class Played(Event):
+    """A swap or a play. `owner` has the set that it changed."""
+
+    seat: int
+    move: Move
+    owner: int
+
+    def sentence(self, names: Names) -> str:
+        name, move, cards = names[self.seat], self.move, listed(self.move.cards)
+        whose = "their own set" if self.owner == self.seat else f"{names[self.owner]}'s set"
+        return {
+            "swap": f"{name} swapped {cards} for {listed(move.taken)} from {whose}.",
+            "add": f"{name} added {cards} to {whose}.",
+            "lay": f"{name} laid the set {written(move.cards)}.",
+            "regroup": f"{name} regrouped to make {listed(map(written, move.groups))}.",
+        }[move.verb]
+
+
+class StillSetless(Event):
+    """A turn ended with no set laid. Only its player knows the hand."""
+
+    seat: int
+    round: int
+    hand: Cards
+
+    def seen_by(self, seat: int | None) -> Self | None:
+        return self if seat == self.seat else None
+
+
+class Scored(Event):
+    sheet: Sheet
+
+    def sentence(self, names: Names) -> str:
+        sheet = self.sheet
+        if sheet.ending == "skipped":
+            return f"Round {sheet.round} is {sheet.why}."
+        points = listed(f"{n} for {name}" for name, n in zip(names, sheet.points, strict=True))
+        if sheet.ending == "out":
+            return f"Round {sheet.round} is over: {points}."
+        return f"Round {sheet.round} is over ({sheet.why}): {points}."

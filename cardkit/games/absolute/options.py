@@ -6,7 +6,7 @@ from cardkit.core.declarations import option, stateless
 from cardkit.core.errors import CardkitError
 from cardkit.core.rules import changed_by
 from cardkit.games.absolute import rules as book
-from cardkit.games.absolute.events import Line
+from cardkit.games.absolute.moves import Line
 from cardkit.games.absolute.sets import Cards, reach, stand_ins, tidy, total, zeros_in
 from cardkit.games.signed_deck import Card, DeckRules
 

@@ -79,7 +79,7 @@ def why_not(state: "AbsoluteRules", move: Move, seat: int, names: Names) -> Brea
     if state.step == "discard" or (move.verb == "hold" and len(hand) > state.limit):
         return book.LIMIT.broken(
             f"You hold {len(hand)} cards, and this round's limit is {state.limit}"
-            f"{changed_by(rules.rules, 'hand_limit_in')}. Discard {len(hand) - state.limit} more.",
+            f"{changed_by(rules.rules, 'hand_limit_in')}. Discard {len(hand) - state.limit} more."
         )
     if move.verb == "hold":
         reason = "You made a play this turn, so you have to discard a card."
@@ -114,7 +114,7 @@ def _first_set(state: "AbsoluteRules", cards: Cards, seat: int) -> Breach | None
         return None
     return book.FIRST_SET.broken(
         f"{listed(cards)} make a set, but in round {state.round} your first set "
-        f"needs {size} cards{changed_by(state.rules, 'first_set_size')}, not {len(cards)}.",
+        f"needs {size} cards{changed_by(state.rules, 'first_set_size')}, not {len(cards)}."
     )
 
 

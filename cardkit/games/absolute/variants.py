@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cardkit.core.declarations import stateless
 from cardkit.core.errors import CardkitError
 from cardkit.games.absolute.engine import AbsoluteRules
-from cardkit.games.absolute.events import Line
+from cardkit.games.absolute.moves import Line
 from cardkit.games.absolute.sets import Cards
 from cardkit.games.signed_deck import SUITS, Card
 

@@ -13,8 +13,19 @@ from cardkit.core.views import View
 from cardkit.core.words import counted, listed
 from cardkit.games.awesome import rules as book
 from cardkit.games.awesome.deck import OUR_DECK, Card, Deck
-from cardkit.games.awesome.events import Cards, Judged, Round, Story, pairs_won
-from cardkit.games.awesome.moves import ACCEPT, CONCEDE, REJECT, SIT_OUT, Move, parse
+from cardkit.games.awesome.moves import (
+    ACCEPT,
+    CONCEDE,
+    REJECT,
+    SIT_OUT,
+    Cards,
+    Judged,
+    Move,
+    Round,
+    Story,
+    pairs_won,
+    parse,
+)
 from cardkit.games.awesome.refusals import why_not
 from cardkit.games.awesome.rules import STORY_PAIRS, TIE_BREAK_IDEAS
 

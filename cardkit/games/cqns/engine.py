@@ -18,10 +18,9 @@ from cardkit.core.positions import Position
 from cardkit.core.rulebook import Breach
 from cardkit.core.views import View
 from cardkit.core.words import cards_left, quoted
-from cardkit.games.cqns import events
 from cardkit.games.cqns import rules as book
 from cardkit.games.cqns.layout import CENTRE, Layout, Placed
-from cardkit.games.cqns.moves import ACCEPT, DONE, PASS, Cell, Move, parse, read_cell
+from cardkit.games.cqns.moves import ACCEPT, DONE, PASS, CardPlaced, Cell, Move, parse, read_cell
 from cardkit.games.cqns.refusals import called, why_not
 
 MOST_CARDS = 30
@@ -204,7 +203,7 @@ class CqnsRules(Engine):
         self.table.put(cell, Placed(number, seat))
         self.sequence, self.passes = (*self.sequence, cell), 0
         count, in_sequence = len(self.sequence), self.turn == "sequence"
-        self._tell(events.Placed, seat, number, cell, count, self.strength, in_sequence)
+        self._tell(CardPlaced, seat, number, cell, count, self.strength, in_sequence)
         if not (self.hands[seat] or self.decks[seat]):
             self.say("That was their last card!")
         if (self.turn != "any" and count == self.strength) or not self.placements():

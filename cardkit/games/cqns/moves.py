@@ -1,10 +1,11 @@
-"""The moves of C-QNS, and their notation."""
+"""The moves of C-QNS and their notation, and the events that they lead to."""
 
 import re
 from functools import cache
 from typing import NamedTuple
 
 from cardkit.core.errors import IllegalMove
+from cardkit.core.events import Event, Names
 from cardkit.core.moves import equal_to_its_notation
 from cardkit.core.words import plain, quoted
 
@@ -66,3 +67,22 @@ def parse(text: str) -> Move:
         f"{quoted(text)} is not a C-QNS move. Moves look like: place 3 at 1,0; done; pass; "
         "call 1,0; accept."
     )
+
+
+class CardPlaced(Event):
+    """`place` counts this turn's cards from 1."""
+
+    seat: int
+    number: int
+    cell: Cell
+    place: int
+    strength: int
+    in_sequence: bool
+
+    def sentence(self, names: Names) -> str:
+        text = f"{names[self.seat]} placed {self.number} at {spot(self.cell)}"
+        if self.in_sequence and self.place > 1:
+            return f"{text}, card {self.place} of the sequence."
+        if self.in_sequence and self.strength > 1:
+            return f"{text}, starting a sequence of strength {self.strength}."
+        return f"{text}."

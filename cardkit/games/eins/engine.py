@@ -13,8 +13,7 @@ from cardkit.core.views import View
 from cardkit.core.words import cards_left
 from cardkit.games.cqns.engine import MOST_CARDS
 from cardkit.games.eins import rules as book
-from cardkit.games.eins.events import Drew, Played, Reversed
-from cardkit.games.eins.moves import DRAW, PASS, Move, parse, plays
+from cardkit.games.eins.moves import DRAW, PASS, Drew, Move, Played, Reversed, parse, plays
 from cardkit.games.eins.refusals import why_not
 from cardkit.games.signed_deck import Card, DeckRules, read_card, read_cards
 

@@ -1,10 +1,11 @@
-"""The moves of Eins, and their notation."""
+"""The moves of Eins and their notation, and the events that they lead to."""
 
 import re
 from functools import cache
 from typing import NamedTuple
 
 from cardkit.core.errors import IllegalMove
+from cardkit.core.events import Event, Names
 from cardkit.core.moves import equal_to_its_notation
 from cardkit.core.words import plain, quoted
 from cardkit.games.signed_deck import CARD_PATTERN, Card, card, read_card, signed
@@ -65,3 +66,36 @@ def parse(text: str, declared: bool) -> Move:
         return Move("play", one)
     sign = {"+": 1, "-": -1, "": int(declared)}[found[2]]
     return Move("play", one, int(found[3]), sign if declared or sign != one.sign else 0)
+
+
+class Played(Event):
+    seat: int
+    move: Move
+
+    def sentence(self, names: Names) -> str:
+        return f"{names[self.seat]} played {str(self.move).removeprefix('play ')}."
+
+
+class Drew(Event):
+    seat: int
+    count: int
+
+    def sentence(self, names: Names) -> str:
+        if self.count == 0:
+            return f"{names[self.seat]} had nothing to draw."
+        if self.count == 1:
+            return f"{names[self.seat]} drew a card."
+        return f"{names[self.seat]} drew {self.count} cards."
+
+
+class Reversed(Event):
+    """`direction` is 0 with two players, where it gives another turn instead."""
+
+    direction: int
+
+    def sentence(self, names: Names) -> str:
+        return f"Play now goes {way_round(self.direction)}." if self.direction else ""
+
+
+def way_round(direction: int) -> str:
+    return "clockwise" if direction > 0 else "anticlockwise"

@@ -19,7 +19,7 @@ export function remember(key, value) {
   }
 }
 
-// By these, release 30cadeb found a browser's games on the server.
+// These find the games that a browser had on the server before there were things.
 export function oldTickets() {
   try {
     const memos = [...Object.entries(localStorage), ...Object.entries(sessionStorage)];

@@ -9,8 +9,7 @@ from cardkit.core.rules import variant_title
 from cardkit.core.words import counted, listed
 from cardkit.games.absolute import plays
 from cardkit.games.absolute.engine import AbsoluteView
-from cardkit.games.absolute.events import Played
-from cardkit.games.absolute.moves import Move, regrouping, written
+from cardkit.games.absolute.moves import Move, Played, regrouping, written
 from cardkit.games.absolute.rules import OUT, SCORE, goal
 from cardkit.games.absolute.sets import Cards, lacking, stand_ins, tidy, without
 from cardkit.games.signed_deck import SUITS, Card

@@ -9,13 +9,46 @@ from cardkit.core.game import Game
 from cardkit.core.words import counted, listed
 from cardkit.decks.editor import DeckEditor
 from cardkit.games.awesome.engine import AwesomeView
-from cardkit.games.awesome.events import Judged, no_winner
-from cardkit.games.awesome.moves import SIT_OUT, Move
+from cardkit.games.awesome.moves import SIT_OUT, Judged, Move, no_winner
 from cardkit.games.awesome.rules import MAX_STORY, STORY_PAIRS
 from cardkit.games.awesome.rules import SIT_OUT as SHORT
 from cardkit.markup import render
-from cardkit.ui.boards import stories
 from cardkit.ui.boards.base import Board, Journey, SeatControls
+
+Pairs = list[tuple[str, str]]
+FRAME = (
+    "Somebody: who is it about, and where are they?",
+    "Wanted: what do they want?",
+    "But: what goes wrong?",
+    "So: what do they do about it?",
+    "Then: how does it end?",
+)
+CHECKLIST = (
+    "Does each pair matter to the story?",
+    "Does somebody have a problem?",
+    "Does one thing cause the next?",
+    "Does the ending settle the problem?",
+)
+
+
+def own_pairs(game: Game, seat: int) -> Pairs:
+    """Those that the seat won in the last game, made up to three with its other answers."""
+    view: AwesomeView = game.view()
+    pairs = [(won.awesome.text, won.idea.text) for won in view.pairs(seat) if won.idea]
+    moves = [played.move for played in game.history if played.seat == seat]
+    mine = {card for move in moves if move.verb == "submit" for card in move.cards}
+    answered = [
+        (one.awesome.text, idea.text)
+        for one in view.rounds[::-1]
+        for idea in one.ideas
+        if idea in mine and one.winner != seat and idea != one.idea
+    ]
+    return pairs + answered[: max(0, STORY_PAIRS - len(pairs))]
+
+
+def about(pairs: Pairs) -> str:
+    return "; ".join(f"{awesome} + {idea}" for awesome, idea in pairs)
+
 
 PROMPTS = {
     "take": "Take a card for the others to answer. You will judge their Ideas.",
@@ -126,11 +159,13 @@ class AwesomeBoard(Board):
             "no_winner": no_winner,
             "max_story": MAX_STORY,
             "claimed": [(won.awesome.text, won.idea.text) for won in mine if won.idea],
-            "stories": stories,
+            "frame": FRAME,
+            "checklist": CHECKLIST,
+            "about_pairs": about,
         }
 
-    def afterwards(self, game: Game, seat: int) -> stories.Pairs:
-        return stories.own_pairs(game, seat)
+    def afterwards(self, game: Game, seat: int) -> Pairs:
+        return own_pairs(game, seat)
 
     def download(
         self, which: str, game: Game, own: Mapping[int, Any], written: Callable[[str], str]
@@ -142,7 +177,7 @@ class AwesomeBoard(Board):
         told = [story.text for story in view.stories if story.teller == seat]
         if own.get(seat):
             pairs += [pair for pair in own[seat] if pair not in pairs]
-            told.append(written(stories.about(own[seat])))
+            told.append(written(about(own[seat])))
         page = render(
             "awesome/story.html",
             name=game.names[seat],

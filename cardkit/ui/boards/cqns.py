@@ -7,9 +7,8 @@ from cardkit.core.errors import CardkitError, IllegalMove
 from cardkit.core.events import Event
 from cardkit.core.words import counted
 from cardkit.games.cqns.engine import CqnsView
-from cardkit.games.cqns.events import Placed
 from cardkit.games.cqns.layout import CENTRE
-from cardkit.games.cqns.moves import Cell, Move, read_cell, spot
+from cardkit.games.cqns.moves import CardPlaced, Cell, Move, read_cell, spot
 from cardkit.games.cqns.refusals import out_of_order
 from cardkit.games.cqns.rules import STRENGTH
 from cardkit.ui.boards.base import Board, Journey, SeatControls
@@ -120,6 +119,6 @@ class CqnsBoard(Board):
         return {"plan": plan, "chosen": chosen, "colourings": COLOURINGS}
 
     def journeys_of(self, event: Event) -> list[Journey]:
-        if isinstance(event, Placed):
+        if isinstance(event, CardPlaced):
             return [Journey(event.number, ("hands", event.seat), (spot(event.cell), None))]
         return super().journeys_of(event)

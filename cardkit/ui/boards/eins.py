@@ -6,8 +6,7 @@ from typing import Any
 from cardkit.core.errors import CardkitError
 from cardkit.core.machinery import has_usual_moves
 from cardkit.games.eins.engine import EinsView
-from cardkit.games.eins.events import way_round
-from cardkit.games.eins.moves import DRAW, PASS, Move
+from cardkit.games.eins.moves import DRAW, PASS, Move, way_round
 from cardkit.games.eins.rules import MATCH
 from cardkit.games.signed_deck import SUITS, Card, read_card
 from cardkit.ui.boards.base import Board, SeatControls

@@ -1,7 +1,7 @@
 """The board of any game, from its declarations: pick cards, and then tap a target or a button."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from random import Random
 from typing import Any, NamedTuple
@@ -12,7 +12,6 @@ from cardkit.core.declarations import EVERYBODY, OWNER
 from cardkit.core.errors import CardkitError
 from cardkit.core.machinery import declared_by, new_engine
 from cardkit.core.memory import imagine
-from cardkit.core.piles import hand_of
 from cardkit.core.rules import Rules
 from cardkit.core.tracing import explained
 from cardkit.core.views import piles_in
@@ -21,7 +20,6 @@ from cardkit.looks import faces
 from cardkit.ui.boards.base import Board, SeatControls
 
 LONGEST_SPREAD = 13
-DEALS_TRIED = 3
 
 
 class Spot(NamedTuple):
@@ -48,7 +46,6 @@ class PlainBoard(Board):
     def __init__(self) -> None:
         super().__init__()
         self.picked: list[Spot] = []
-        self.uses: dict[Any, Counter[Any]] = {}  # the cards that each move is made with
 
     @classmethod
     def emblem(cls, spec: GameSpec) -> dict[str, Any]:
@@ -60,7 +57,7 @@ class PlainBoard(Board):
 
     def tap(self, what: str, which: str, controls: SeatControls) -> None:
         piles = _piles(controls.view)
-        ready = self._ready(controls.view, controls.moves, piles)
+        ready = self._ready(controls.moves, piles)
         if what == "cancel":
             self.picked = []
         elif what == "card":
@@ -82,36 +79,25 @@ class PlainBoard(Board):
             return self.picked.remove(spot)
         for picked in ([*self.picked, spot], [spot]):
             cards = Counter(piles[pile].cards[at] for pile, at in picked)
-            if any(cards <= self._cards(view, move, piles) for move in controls.moves):
+            if any(cards <= _cards(move, piles) for move in controls.moves):
                 self.picked = picked
                 return None
             if sum(cards.values()) > 2:
                 raise CardkitError("That card cannot join the others. Tap one to put it back.")
-        for move in _near_misses(
-            view, card, [m for m in controls.moves if self._cards(view, m, piles)]
-        ):
+        for move in _listed_with(view, card)[:1]:
             controls.check(move)
         controls.check(str(next(iter(controls.moves), "")))
         raise CardkitError("No move uses that card now.")
 
-    def _cards(self, view: Any, move: Any, piles: list[Shown]) -> Counter[Any]:
-        """A move's cards, if all are in sight. One in words has those it takes from the hand."""
-        if move not in self.uses:
-            cards = Counter(move.cards)
-            if not all(any(card in pile.cards for pile in piles) for card in cards):
-                cards.clear()
-            self.uses[move] = cards or _taken(view, move)
-        return self.uses[move]
-
-    def _ready(self, view: Any, moves: Sequence[Any], piles: list[Shown]) -> list[Any]:
+    def _ready(self, moves: Sequence[Any], piles: list[Shown]) -> list[Any]:
         """The moves that need just the cards that are picked."""
         picked = Counter(piles[pile].cards[at] for pile, at in self.picked)
-        return [move for move in moves if self._cards(view, move, piles) == picked]
+        return [move for move in moves if _cards(move, piles) == picked]
 
     def show(self, move: Any, view: Any) -> None:
         piles = _piles(view)
         self.hinted, self.picked = move, []
-        for card, count in self._cards(view, move, piles).items():
+        for card, count in _cards(move, piles).items():
             self.picked += sorted(_playable(piles, {card}, view.seat))[-count:]
 
     def holds(self, view: Any, before: Any) -> bool:
@@ -125,9 +111,9 @@ class PlainBoard(Board):
     @explained
     def scene(self, view: Any, moves: Sequence[Any]) -> dict[str, Any]:
         piles, engine = _piles(view), new_engine(view.rules, view.players)
-        ready = self._ready(view, moves, piles)
+        ready = self._ready(moves, piles)
         picked = Counter(piles[pile].cards[at] for pile, at in self.picked)
-        wanted = [self._cards(view, move, piles) for move in moves]
+        wanted = [_cards(move, piles) for move in moves]
         more = [cards - picked for cards in wanted if cards > picked]
         playable = {card for cards in more or wanted for card in cards}
         return {
@@ -147,6 +133,12 @@ class PlainBoard(Board):
             "scored": view.keeps_score or any(view.scores),
             "longest": LONGEST_SPREAD,
         }
+
+
+def _cards(move: Any, piles: list[Shown]) -> Counter[Any]:
+    """A move's cards, if all are in sight."""
+    in_sight = all(any(card in pile.cards for pile in piles) for card in move.cards)
+    return Counter(move.cards if in_sight else ())
 
 
 def _prompt(needed: list[int], ready: list[Any], piles: list[Shown], picked: bool) -> str:
@@ -186,26 +178,12 @@ def _counters(view: Any) -> dict[str, Any]:
     return {one.label: vars(view)[name] for name, one in state if one.label and name in vars(view)}
 
 
-def _taken(view: Any, move: Any) -> Counter[Any]:
-    """Those of the cards that a move's words name which it takes from the hand."""
-    named = {card for card in view.hand if f" {card} " in f" {move} "}
-    taken: Counter[Any] = Counter()
-    # A card that is drawn may be like the one that was played, so one deal is not enough.
-    for seed in range(DEALS_TRIED if named else 0):
-        with suppress(Exception):  # It will be reported if the move is made.
-            (world := imagine(view, Random(seed))).play(view.seat, move)
-            taken |= Counter(view.hand) - Counter(hand_of(world, view.seat))
-    return Counter({card: count for card, count in taken.items() if card in named})
-
-
-def _near_misses(view: Any, card: Any, legal: Sequence[Any]) -> Iterator[str]:
-    """Moves with this card, for the game to refuse: listed ones, or else like a legal one."""
-    with suppress(Exception):
+def _listed_with(view: Any, card: Any) -> list[str]:
+    """The moves with this card that the game lists, though it may forbid them."""
+    with suppress(Exception):  # It will be reported if the move is made.
         listed = imagine(view, Random(0)).moves(view.seat)
-        yield from [str(move) for move in listed if card in getattr(move, "cards", ())][:1]
-    for move in (move for move in legal if not move.cards):
-        for used in _taken(view, move):
-            yield f" {move} ".replace(f" {used} ", f" {card} ", 1).strip()
+        return [str(move) for move in listed if card in getattr(move, "cards", ())]
+    return []
 
 
 def _playable(piles: list[Shown], cards: set[Any], seat: int) -> set[Spot]:
