@@ -13,10 +13,19 @@ from cardkit.bots.simple import GreedyBot
 from cardkit.core.bot import Bot
 from cardkit.core.cards import Card, Face, standard_deck
 from cardkit.core.dealing import new_game
-from cardkit.core.declarations import EVERYBODY, NOBODY, OWNER, Pile, State, option, stateless
+from cardkit.core.declarations import (
+    EVERYBODY,
+    NOBODY,
+    OTHERS,
+    OWNER,
+    Pile,
+    State,
+    option,
+    stateless,
+)
 from cardkit.core.engine import Engine
 from cardkit.core.errors import CardkitError, IllegalMove
-from cardkit.core.events import Began, Event, LookedFor, Moved, Transferred
+from cardkit.core.events import Began, Event, LookedFor, Moved, Shown, Transferred
 from cardkit.core.game import Game
 from cardkit.core.moves import Move
 from cardkit.core.replaying import load
@@ -47,6 +56,7 @@ if TYPE_CHECKING:
 __all__ = [
     "EVERYBODY",
     "NOBODY",
+    "OTHERS",
     "OWNER",
     "AbsoluteMove",
     "AbsoluteRules",
@@ -77,6 +87,7 @@ __all__ = [
     "Pile",
     "Rules",
     "SearchBot",
+    "Shown",
     "State",
     "Transferred",
     "View",

@@ -12,6 +12,7 @@ from cardkit.core.catalog import GAMES
 from cardkit.core.saving import to_bytes
 
 EXAMPLES = Path(__file__).parents[1] / "notebooks" / "examples" / "games.py"
+TOGETHER = EXAMPLES.with_name("together.py")
 
 
 @contextmanager
@@ -24,7 +25,9 @@ def restored():
 
 
 with restored():
-    EXAMPLE_GAMES = {name: GAMES[name] for name in cardkit.load_code(EXAMPLES)}
+    EXAMPLE_GAMES = {
+        name: GAMES[name] for name in [*cardkit.load_code(EXAMPLES), *cardkit.load_code(TOGETHER)]
+    }
 
 
 def moves(game, seat=None):

@@ -37,6 +37,7 @@ class Eins:
         {"draw": "until_playable", "reverse": "same_number", "zero_sign": "declared"},
         {"suits": 2, "highest": 5, "zeros": 4, "hand_size": 3, "must_play": False},
         {"variants": ["draw_two", "stacking"], "play_to": 50},
+        {"variants": ["jump_in"]},
     )
     context = {}  # noqa: RUF012
 
@@ -100,7 +101,9 @@ class Declared:
             pile
             for (name, owner), pile in piles_of(state).items()
             for seen_by in [state._declared.piles[name].seen_by]
-            if seen_by is cardkit.NOBODY or (seen_by is cardkit.OWNER and owner != seat)
+            if seen_by is cardkit.NOBODY
+            or (seen_by is cardkit.OWNER and owner != seat)
+            or (seen_by is cardkit.OTHERS and owner == seat)
         ]
 
 

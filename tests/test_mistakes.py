@@ -115,7 +115,7 @@ def test_a_tie_at_nothing_scores_nothing(load):
         ("wolf = cardkit.Card(1, cardkit.Face(1, colour='pink'))", "line 5 .*or purple"),
         ("hand = ()", "declares hand"),
         ("player_counts = (0, 1)", "from 1 to 6"),
-        ("stock = cardkit.Pile(seen_by='nobody')", "line 5 of mine.py.*cardkit.NOBODY"),
+        ("stock = cardkit.Pile(seen_by='nobody')", "line 5 of mine.py.*or NOBODY"),
     ],
 )
 def test_a_declaration_that_cannot_work_is_refused(load, line, cause):

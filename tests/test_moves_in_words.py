@@ -58,7 +58,7 @@ def test_it_plays_refuses_undoes_and_saves(high, tmp_path):
     game.play(f"Play {theirs[0]}")
     assert game.scores == [2 * mine[0], 2 * theirs[0]]
     assert game.winners == [int(theirs[0] > mine[0])]
-    assert game.log[0] == f"Player 1: Play {mine[0]}."
+    assert game.log[0] == "Player 1 has moved."  # The card went back into the stock.
     game.save(tmp_path / "g.json")
     assert record(cardkit.load(tmp_path / "g.json")) == record(game)
     del GAMES["high_card"]

@@ -113,6 +113,7 @@ def test_a_move_is_played_and_kept_on_the_static_site_and_offline(browser, tmp_p
         address = browser.current_url
         browser.get("about:blank")
         browser.get(address)
+        tap(browser, "[data-do=carry_on]")
         until(browser, lambda: "Player 1 played −7♥" in find(browser, ".ck-log").text)
         browser.execute_script("location.hash = 'lesson=2'")
         until(browser, lambda: "A table is a graph" in find(browser, ".ck-page").text)

@@ -13,9 +13,7 @@ from hypothesis import strategies as st
 from taps import do, lit, tap, text
 
 import cardkit
-from cardkit.bots.loop import seated, tell
-from cardkit.core.memory import imagine
-from cardkit.core.piles import census, piles_of
+from cardkit.core.piles import census
 
 pytestmark = pytest.mark.usefixtures("examples")
 
@@ -23,15 +21,6 @@ pytestmark = pytest.mark.usefixtures("examples")
 def hearts(*hands, **more):
     position = {"hands": [hand.split() for hand in hands], "passed": True, **more}
     return cardkit.new_game("hearts", position=position, play_to=1)
-
-
-def remembered(game, seat):
-    bots = seated([cardkit.SearchBot()] * game.players, game.rules)
-    for at, step in enumerate(game.tree.line[: game.tree.at + 1]):
-        tell(bots, step.events, anew=not at)
-    view = game.view(seat)
-    view.remembered = bots[seat].memory
-    return view
 
 
 class TestCards:
@@ -165,25 +154,12 @@ class TestAsForTheBuiltInGames:
 
 
 class TestMemory:
-    @pytest.mark.parametrize("name", ["kuhn", "goofspiel", "go_fish", "hearts", "eins"])
-    @given(seed=st.integers(0, 99), length=st.integers(0, 40))
-    def test_the_truth_is_always_among_what_is_remembered(self, name, seed, length):
-        game, rng = cardkit.new_game(name, seed=seed), Random(seed)
-        while len(game.history) < length // (1 + (name == "hearts")) and not game.is_over:
-            game.play(rng.choice(game.legal_moves()))
-        memory = remembered(game, 0).remembered
-        for place, pile in piles_of(game.engine).items():
-            if len(known := memory.piles[place]) == len(pile):
-                assert all(not could.isdisjoint(pile) for could in known)
-                assert all(any(card in could for could in known) for card in pile)
-
     def test_no_bot_imagines_a_prize_in_a_hand(self):
         game = played(cardkit.new_game("goofspiel", 3, seed=1), "bid 5", "bid 9", "bid 2", "bid 7")
-        for view in (game.view(1), remembered(game, 1)):
-            for seed in range(20):
-                world = imagine(view, Random(seed))
-                assert set(world.hands[0] + world.bid[0]) == {*game.view(0).hand, *game.view(0).bid}
-                assert set(world.prizes) == set(game.engine.prizes)
+        for seed in range(20):
+            world = game.view(1).sample(Random(seed)).engine
+            assert set(world.hands[0] + world.bid[0]) == {*game.view(0).hand, *game.view(0).bid}
+            assert set(world.prizes) == set(game.engine.prizes)
 
     def test_what_was_asked_for_is_remembered(self):
         game = cardkit.new_game(
@@ -191,19 +167,21 @@ class TestMemory:
         )
         played(game, "ask for 1 player 2", "ask for 6 player 3")
         for seed in range(20):
-            hands = imagine(remembered(game, 2), Random(seed)).hands
+            hands = game.view(2).sample(Random(seed)).engine.hands
             assert 1 in hands[0] and 6 in hands[1]
         assert str(cardkit.hint(game).move) == "ask for 1 player 1"
 
     def test_a_suit_that_was_not_followed_and_cards_that_were_passed(self):
         game = cardkit.new_game("hearts", seed=2)
-        while not any(isinstance(e, cardkit.LookedFor) for e in game.tree.now.events):
+        while not any(
+            isinstance(e, cardkit.LookedFor) and not e.found for e in game.tree.now.events
+        ):
             game.play(game.legal_moves()[0])
         (void,) = (e for e in game.tree.now.events if isinstance(e, cardkit.LookedFor))
         seat = (void.place[1] - 1) % 4
         passed = set(game.history[seat].move.cards) & set(game.view(void.place[1]).hand)
         for seed in range(20):
-            hand = imagine(remembered(game, seat), Random(seed)).hands[void.place[1]]
+            hand = game.view(seat).sample(Random(seed)).engine.hands[void.place[1]]
             assert void.cards.isdisjoint(hand) and passed and passed <= set(hand)
 
 

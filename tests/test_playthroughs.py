@@ -10,7 +10,7 @@ from zlib import crc32
 
 import own_variants as own
 import pytest
-from helpers import EXAMPLES
+from helpers import EXAMPLES, TOGETHER
 
 import cardkit
 from cardkit.core.catalog import rules_in_words
@@ -43,6 +43,10 @@ GAMES = {
     "goofspiel": ("goofspiel", 3, {"highest": 4}),
     "go_fish": ("go_fish", 3, {"highest": 6}),
     "hearts": ("hearts", 4, {"play_to": 1}),
+    "eins-jump_in": ("eins", 3, {"variants": ["jump_in"]}),
+    "whist": ("whist", 4, {"cards_each": 3}),
+    "lighthouse": ("lighthouse", 2, {}),
+    "stowaway": ("stowaway", 4, {}),
 }
 
 
@@ -91,5 +95,6 @@ def test_a_playthrough_is_as_it_was_written_down(label, examples):
 
 if __name__ == "__main__":
     cardkit.load_code(EXAMPLES)
+    cardkit.load_code(TOGETHER)
     for label in GAMES:
         (FOLDER / f"{label}.txt").write_text(playthrough(label), encoding="utf-8")

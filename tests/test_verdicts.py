@@ -4,6 +4,7 @@ import json
 import re
 from itertools import product
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import pandas as pd
@@ -353,22 +354,12 @@ class TestBots:
         assert "casual bot (easy)" in text(table)
 
     def test_search_remembers_a_card_that_was_taken_and_a_card_that_was_lacking(self):
-        seen = []
-
-        class Spy(cardkit.AbsoluteRules):
-            def draw_from(self, seat, pile):
-                seen.append([*map(str, self.hands[0])])
-                super().draw_from(seat, pile)
-
         position = {"hands": [["+1S", "+2S"], ["+3S", "+4S"]], "top": "+9D"}
         game = played(
-            cardkit.new_game("absolute", position=position, variants=[Spy]),
-            "draw discard",
-            "discard +1S",
+            cardkit.new_game("absolute", position=position), "draw discard", "discard +1S"
         )
-        seen.clear()
-        cardkit.hint(game, cardkit.SearchBot(2))
-        assert "+9D" in seen[0]
+        for seed in range(5):
+            assert "+9D" in map(str, game.view(1).sample(Random(seed)).engine.hands[0])
         position = {
             "hands": [["+7H", "+7S", "+7C", "+3D"], ["+2S"]],
             "top": "+7D",
@@ -406,5 +397,5 @@ class TestBots:
         game = cardkit.new_game("eins", position=position, seed=1)
         reason = cardkit.hint(game, cardkit.SearchBot(40)).reason
         assert re.fullmatch(
-            r"You go again.* won 20 of 20 imagined deals.*“play \+7H”, won 1?\d\.", reason
+            r"You go again.* won 20 of 20 imagined games.*“play \+7H”, won 1?\d\.", reason
         )

@@ -17,14 +17,14 @@ from cardkit.analysis.reports import Report, Results
 from cardkit.bots.loop import play_on, seated
 from cardkit.bots.search import LONGEST_PLAYOUT, cannot_search
 from cardkit.bots.simple import greedy_for
-from cardkit.core.engine import Engine
+from cardkit.core.chance import Chance
+from cardkit.core.declarations import NOBODY
 from cardkit.core.errors import CardkitError, whole_number
 from cardkit.core.game import Game, checked_game
-from cardkit.core.memory import imagine
-from cardkit.core.piles import hand_of
+from cardkit.core.machinery import declared_by, going_on
+from cardkit.core.piles import piles_of
 from cardkit.core.referee import Stuck
 from cardkit.core.stopping import Stopped
-from cardkit.core.views import view_of
 from cardkit.core.words import counted
 from cardkit.drawing import Drawing
 from cardkit.looks import SEAT_COLOURS
@@ -146,7 +146,7 @@ def of_results(results: Results) -> dict[str, Drawing]:
 def chances(game: Game, playouts: int) -> tuple[dict[int, list[Estimate]], int]:
     """Each seat's chance at some move numbers, and how many playouts each rests on.
 
-    All hands are known, and the rest is dealt at random. If it is stopped, it gives what it has.
+    All hands are known, and face-down piles are shuffled. If it is stopped, it gives what it has.
     """
     line, rng, done = game.tree.line, Random(f"{game.seed}/chances"), 0
     states = {
@@ -156,7 +156,7 @@ def chances(game: Game, playouts: int) -> tuple[dict[int, list[Estimate]], int]:
     wins = np.zeros((len(states), game.players))
     try:
         while done < playouts:
-            wins += [_shares(state, rng) for state in states.values()]
+            wins += [_shares(game, at, rng) for at in states]
             done += 1
     except Stopped:
         if not done:
@@ -167,20 +167,17 @@ def chances(game: Game, playouts: int) -> tuple[dict[int, list[Estimate]], int]:
     }, done
 
 
-def _shares(state: Engine, rng: Random) -> list[float]:
-    """Each seat's share of the win, in one game that greedy bots play on from here."""
-    seats = range(state.players)
+def _shares(game: Game, at: int, rng: Random) -> list[float]:
+    """Each seat's share of the win, in one game that greedy bots play on after so many moves."""
+    state = going_on(game.tree.line[at].engine, Chance(rng.getrandbits(32)))
     if not state.outcome:
-        hands = {seat: hand_of(state, seat) for seat in seats}
-        state = imagine(view_of(state, state.to_move()[0]), rng, hands)
+        for (name, _), pile in piles_of(state).items():
+            if declared_by(state.rules).piles[name].seen_by is NOBODY:
+                rng.shuffle(pile)
+        bots = seated([greedy_for(state.rules)] * state.players, state.rules)
         with suppress(Stuck):
-            play_on(
-                state,
-                seated([greedy_for(state.rules)] * state.players, state.rules),
-                rng,
-                10 * LONGEST_PLAYOUT,
-            )
-    return [(seat in state.winners) / max(1, len(state.winners)) for seat in seats]
+            play_on(state, bots, rng, 10 * LONGEST_PLAYOUT)
+    return [(seat in state.winners) / max(1, len(state.winners)) for seat in state.seats]
 
 
 def draw_chances(game: Game, playouts: int | None = None) -> Figure:

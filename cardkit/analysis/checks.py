@@ -1,6 +1,7 @@
 """Checking a user's own rules and bots against what every game promises."""
 
 from collections import Counter
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 from random import Random
@@ -13,16 +14,18 @@ from cardkit.bots import find_bot
 from cardkit.core.catalog import find_game
 from cardkit.core.errors import CardkitError, whole_number
 from cardkit.core.game import Game
-from cardkit.core.memory import imagine
+from cardkit.core.history import Step
+from cardkit.core.memory import CannotImagine
 from cardkit.core.piles import census
-from cardkit.core.referee import legal_moves
 from cardkit.core.replaying import from_bytes
 from cardkit.core.saving import to_bytes
 from cardkit.core.tracing import described
+from cardkit.core.views import memory_in
 from cardkit.core.words import listed
 
 MOVES_SHOWN = 30
 MOVES_TRIED = 8
+FIRST_MOMENTS, MOMENTS = 4, 8  # at which other deals are tried: the first few, and more spread out
 
 
 class CheckFailed(CardkitError):
@@ -97,7 +100,11 @@ def _check_game(trial: Trial, seed: int) -> set[int]:
         game = trial.game_of(seed, [])
         made.clear()
         for seat, move in again:
-            _check_moment(game, Random(len(made)))
+            rng = Random(len(made))
+            _check_moment(game, rng)
+            if len(made) < FIRST_MOMENTS or rng.random() * len(again) < MOMENTS:
+                for looker in {seat, rng.randrange(game.players)}:
+                    _check_secrets(game, looker, [move for _, move in again], rng)
             before = Counter(census(game.engine))
             made.append((seat, move))
             game.play(move, seat)
@@ -127,13 +134,50 @@ def _check_moment(game: Game, rng: Random) -> None:
         why = game.why_not(move)
         _expect(not why, f"The move '{move}' is listed as legal, but refused: {why}")
         _expect(deepcopy(move) == move, f"'{move}' changes when it is copied.")
-    if game.spec.search_iterations:
-        view = game.view(game.current_player)
-        other = imagine(view, rng)
+
+
+def _check_secrets(game: Game, seat: int, moves: list[Any], rng: Random) -> None:
+    """Deals that differ only in what a seat cannot see must look the same to it."""
+    others = [_with_hidden_cards_swapped(game, seat, rng)]
+    with suppress(CannotImagine):
+        others += [game.view(seat).sample(rng) for _ in range(2)]
+    listed_now = list(game.engine.moves(seat)) if seat in game.to_move else []
+    tried = [
+        move
+        for some in (listed_now, moves)
+        for move in rng.sample(some, min(len(some), MOVES_TRIED))
+    ]
+    for other in others:
         _expect(
-            set(legal_moves(other, view.seat)) == set(legal),
+            other.to_move == game.to_move,
+            "Who is waited for depends on hidden cards, and so gives them away. For a move out of "
+            "turn, use reactions().",
+        )
+        _expect(
+            set(other.legal_moves(seat)) == set(game.legal_moves(seat)),
             "The legal moves depend on cards that the player cannot see.",
         )
+        _expect(
+            other.engine.standings() == game.engine.standings(),
+            "The standings depend on hidden cards, but everybody sees them. Use outlook().",
+        )
+        for move in tried:
+            _expect(
+                other.why_not(move, seat) == game.why_not(move, seat),
+                f"The refusal of '{move}' depends on cards that the player cannot see.",
+            )
+
+
+def _with_hidden_cards_swapped(game: Game, seat: int, rng: Random) -> Game:
+    """The game now, with the cards that this seat has never seen in other places.
+
+    A sample would hide a leak through `to_move`, since it fits whatever the seat was shown.
+    """
+    memory = memory_in(game.view(seat))
+    assert memory
+    with suppress(CannotImagine):
+        return Game([Step(memory.quick_guess(rng))])
+    return game
 
 
 def _everything(game: Game) -> object:

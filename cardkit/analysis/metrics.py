@@ -10,7 +10,7 @@ from cardkit.core.events import Event, of_kind
 from cardkit.core.machinery import scores_of
 from cardkit.games.absolute import moves as absolute
 from cardkit.games.absolute.engine import AbsoluteRules
-from cardkit.games.absolute.sets import Picks, tidy
+from cardkit.games.absolute.sets import Picks
 from cardkit.games.awesome.engine import AwesomeRules
 from cardkit.games.cqns import moves as cqns
 from cardkit.games.cqns.engine import CqnsRules
@@ -96,7 +96,7 @@ ABSOLUTE = (
 def _held_back(game: AbsoluteRules, turn: absolute.StillSetless) -> bool:
     if game.first_set_size(turn.round) <= game.min_set:
         return False
-    return bool(Picks(game, tidy(turn.hand), len(turn.hand)).completing((), game.min_set))
+    return bool(Picks(game, turn.hand, len(turn.hand)).completing((), game.min_set))
 
 
 def _absolute(state: AbsoluteRules, events: Sequence[Event]) -> dict[str, float]:

@@ -21,13 +21,12 @@ from cardkit.core.dealing import set_up
 from cardkit.core.engine import Engine
 from cardkit.core.errors import CardkitError, RulesError
 from cardkit.core.game import Game
-from cardkit.core.machinery import events_of, going_on, new_engine
-from cardkit.core.positions import as_saved
+from cardkit.core.machinery import begin, events_of, going_on, new_engine
 from cardkit.core.referee import make_move
 from cardkit.core.rules import Rules, own_classes
 from cardkit.core.tracing import described
 
-OUTCOMES = ("won", "tied", "blocked", "cut_off")
+OUTCOMES = ("won", "tied", "blocked", "cut_off", "lost")
 COLUMNS = ("moves", "turns", "outcome", "winners", "listed", "choices", "forced", "margin",
            "lead_changes", "comeback")  # fmt: skip
 Made = list[tuple[int, Any]]
@@ -134,15 +133,17 @@ def play(trial: Trial, seed: int, watch: Watch | None = None) -> tuple[Engine, T
         make_move(engine, seat, move)
         if trial.is_own:
             check_state(engine)
-        tell(bots, events[told:])
+        tell(bots, engine, events[told:])
         return engine
 
     try:
-        if position and not moment:
-            engine.arrange(as_saved(position))
-        elif not moment:
-            engine.set_up()
-        tell(bots, events, anew=True)
+        if moment:
+            for state in trial.line if listening else ():
+                tell(bots, state, events_of(state), anew=state is trial.line[0])
+        else:
+            begin(engine, position)
+            if listening:
+                tell(bots, engine, events, anew=True)
         rng, each = luck(seed, len(before)), step if listening or watch else None
         play_on(engine, bots, rng, trial.move_limit, step=each, trace=trace)
         if trial.is_own:

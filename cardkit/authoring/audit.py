@@ -17,8 +17,9 @@ from cardkit.core.engine import Engine
 from cardkit.core.errors import RulesError
 from cardkit.core.machinery import chance_of, has_usual_moves
 from cardkit.core.piles import census, piles_of
-from cardkit.core.referee import moves_in_turn, waited_for
+from cardkit.core.referee import moves_in_turn, reactions, waited_for
 from cardkit.core.rules import own_classes
+from cardkit.core.scoring import teams_of
 from cardkit.core.tracing import answered, error_at, error_in
 from cardkit.core.words import quoted
 
@@ -108,9 +109,13 @@ def check_cards(engine: Engine, before: Engine | None = None) -> None:
 def check_playable(engine: Engine) -> None:
     """Ask now what a table will ask, so that a mistake undoes the move that led to it."""
     answered(engine, "standings", engine.standings())
+    if engine.teams:
+        teams_of(engine)
     if not has_usual_moves(engine.rules):
         for seat in waited_for(engine):
             moves_in_turn(engine, seat)
+    for seat in engine.seats:
+        reactions(engine, seat)
 
 
 def check_it_replays(engine: Engine, make: Callable[[Chance], Engine], method: str) -> None:

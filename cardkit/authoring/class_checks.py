@@ -36,7 +36,7 @@ def check_class(cls: type[Engine], base: type[Engine]) -> None:
 
 def _check_names(cls: type[Engine], part: type, base: type[Engine]) -> None:
     """No declaration may hide a member of an engine, of its rules or of a view."""
-    usual, taken = declared(base), {*GIVEN, *dir(base), *_CURES, "seat", "remembered"}
+    usual, taken = declared(base), {*GIVEN, *dir(base), *_CURES, "seat"}
     for pile in declared(cls).piles.values():
         taken.add(pile.size_name)
         if pile.seen_by is OWNER and pile.own_name != pile.name:

@@ -1,10 +1,10 @@
 """Bots that work for any game, and the ways to ask a bot for its move."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
-from cardkit.bots.loop import luck, play_on, seated, tell
+from cardkit.bots.loop import first_reaction, luck, play_on, seated
 from cardkit.bots.search import SearchBot, cannot_search
 from cardkit.bots.simple import CasualBot, GreedyBot, GreedyForAny, RandomBot
 from cardkit.core.bot import BOTS, Bot
@@ -12,7 +12,9 @@ from cardkit.core.catalog import GameSpec
 from cardkit.core.engine import Engine
 from cardkit.core.errors import CardkitError, unknown
 from cardkit.core.game import Game, checked_game
+from cardkit.core.moves import WAIT
 from cardkit.core.record import MAX_MOVES
+from cardkit.core.referee import reactions
 from cardkit.core.stopping import Stop, Stopped
 from cardkit.core.tracing import explained
 from cardkit.core.words import option_key, quoted
@@ -80,7 +82,11 @@ class BotPlayers:
         if self.at >= 0 and (self.at > self.game.tree.at or line[self.at].engine is not self.heard):
             self._start_over()
         for at in range(self.at + 1, self.game.tree.at + 1):
-            tell(self.bots, line[at].events, anew=not at)
+            for bot in self.bots.values():
+                bot.hear(line[at].events, anew=not at)
+        for seat, bot in self.bots.items():
+            if bot.remembers:
+                bot.memory = self.game.memory(seat, self.game.tree.at)
         self.at, self.heard = self.game.tree.at, self.game.engine  # type: ignore[assignment]
 
     def _step(self, seat: int, move: Any) -> Engine:
@@ -101,11 +107,17 @@ class BotPlayers:
         return self.bots[seat].decide(self.game.engine, luck(self.game.seed, self.game.tree.at), [])
 
     @explained
+    def reaction(self, seats: Iterable[int]) -> tuple[int, Any] | None:
+        """Which of these bots' seats would react now, and its move, which is not yet made."""
+        self._catch_up()
+        bots = {seat: self.bots[seat] for seat in seats}
+        return first_reaction(self.game.engine, bots, luck(self.game.seed, self.game.tree.at))
+
+    @explained
     def advise(self, seat: int, moves: Sequence[Any]) -> Hint:
         """What the bot in this seat would play of these moves, and why."""
         self._catch_up()
         bot, view = self.bots[seat].bot, self.game.view(seat)
-        view.remembered = self.bots[seat].memory
         if isinstance(bot, SearchBot) and type(bot).choose is SearchBot.choose:
             return Hint(*bot.advise(view, moves, self.rng))
         move = bot.choose(view, moves, self.rng)
@@ -130,9 +142,11 @@ def hint(game: Game, bot: str | Bot = "greedy", seat: int | None = None) -> Hint
     seat, player = checked_game(game).checked_seat(seat), find_bot(bot, game.spec)
     if game.is_over:
         raise CardkitError("The game is over, so there is no move to suggest.")
-    if seat not in game.to_move:
+    if seat in game.to_move:
+        return advice(game, player, seat, game.legal_moves(seat))
+    if not (moves := reactions(game.engine, seat)):
         raise CardkitError(f"It is not {game.names[seat]}'s turn, so there is no move to suggest.")
-    return advice(game, player, seat, game.legal_moves(seat))
+    return advice(game, player, seat, [*moves, WAIT])
 
 
 def play_out(game: Game, bots: str | Bot | Sequence[str | Bot] = "greedy") -> Game:

@@ -1,6 +1,6 @@
 """The one loop in which bots play: at a table, in `play_out`, in a search and in a playtest."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from math import inf
 from random import Random
@@ -12,12 +12,15 @@ from cardkit.core.bot import Bot, is_built_in
 from cardkit.core.engine import Engine
 from cardkit.core.errors import CardkitError
 from cardkit.core.events import Began, Event
-from cardkit.core.machinery import has_usual_moves
+from cardkit.core.game import Game
+from cardkit.core.machinery import has_reactions, has_usual_moves
 from cardkit.core.memory import Memory
-from cardkit.core.referee import checked_move, moves_in_turn
+from cardkit.core.moves import WAIT
+from cardkit.core.referee import checked_move, moves_in_turn, reactions
 from cardkit.core.rules import Rules
+from cardkit.core.sightings import sighting
 from cardkit.core.stopping import Stopped, current_stop
-from cardkit.core.views import glancer
+from cardkit.core.views import glancer, remembering, view_of
 
 # Where a bot finds its own move, the legal ones are counted at one decision in so many.
 LISTED_EVERY = 61
@@ -34,8 +37,9 @@ class SeatedBot:
 
     def __init__(self, bot: Bot, seat: int, rules: Rules, players: int) -> None:
         self.bot, self.seat, self.ours = bot, seat, is_built_in(bot)
-        self.memory = Memory(rules, players) if bot.needs_memory(rules) else None
-        self.listens = bool(self.memory) or type(bot).on_event is not Bot.on_event
+        self.memory: Memory | None = None
+        self.remembers = bot.needs_memory(rules)
+        self.listens = self.remembers or type(bot).on_event is not Bot.on_event
         # Ours may declare how little they need, which is what makes a playtest quick.
         self.viewer = glancer(rules, players, getattr(bot, "reads", None) if self.ours else None)
         self.choose: Callable[..., Any] = bot.choose
@@ -43,12 +47,24 @@ class SeatedBot:
         if isinstance(bot, Greedy) and has_usual_moves(rules):
             self.choose, self.needs_moves = bot.pick, not bot.finds_own_moves
 
-    def hear(self, events: Iterable[Event]) -> None:
-        for event in events:
-            if seen := event.seen_by(self.seat):
-                self.bot.on_event(seen)
-                if self.memory:
-                    self.memory.hear(seen)
+    def hear(self, events: Sequence[Event], anew: bool) -> None:
+        if type(self.bot).on_event is not Bot.on_event:
+            for event in [Began(self.seat), *events] if anew else events:
+                if seen := event.seen_by(self.seat):
+                    self.bot.on_event(seen)
+
+    def remember(self, engine: Engine, events: Sequence[Event], anew: bool) -> None:
+        if anew or not self.memory:
+            self.memory = Memory(view_of(engine, self.seat), Game)
+        self.memory = self.memory.then(sighting(engine, self.seat, events))
+
+    def react(self, engine: Engine, rng: Random) -> Any:
+        """Its move out of turn, or None if it has none or lets the chance go by."""
+        if not (moves := reactions(engine, self.seat)):
+            return None
+        view = remembering(view_of(engine, self.seat), self.memory)
+        move = self.bot.choose(view, [*moves, WAIT], rng)
+        return None if move == WAIT else self._checked(engine, move, moves)
 
     def decide(self, engine: Engine, rng: Random, counts: list[int]) -> Any:
         """Its move. If the legal ones were listed, their number is added to `counts`."""
@@ -60,10 +76,12 @@ class SeatedBot:
             return moves[0]
         view = self.viewer.view(engine, self.seat)
         if self.memory:
-            view.remembered = self.memory
+            remembering(view, self.memory)
         if self.ours:
             return self.choose(view, moves, rng)
-        move = self.choose(view, list(moves), rng)
+        return self._checked(engine, self.choose(view, list(moves), rng), moves)
+
+    def _checked(self, engine: Engine, move: Any, moves: list[Any]) -> Any:
         if move is None:
             raise CardkitError("Its choose() gave no move. Is a return missing?")
         if isinstance(move, tuple) and move in moves:
@@ -76,11 +94,24 @@ def seated(bots: Sequence[Bot | None], rules: Rules) -> dict[int, SeatedBot]:
     return {seat: SeatedBot(bot, seat, rules, len(bots)) for seat, bot in enumerate(bots) if bot}
 
 
-def tell(bots: dict[int, SeatedBot], events: Sequence[Event], anew: bool = False) -> None:
-    """Let the bots hear of these events. With `anew`, they are the first of the game."""
-    for seat, bot in bots.items():
-        if bot.listens:
-            bot.hear([Began(seat), *events] if anew else events)
+def tell(
+    bots: dict[int, SeatedBot], engine: Engine, events: Sequence[Event], anew: bool = False
+) -> None:
+    """Tell the bots of the move that led to `engine`. With `anew`, that was the deal."""
+    for bot in bots.values():
+        bot.hear(events, anew)
+        if bot.remembers:
+            bot.remember(engine, events, anew)
+
+
+def first_reaction(
+    engine: Engine, bots: dict[int, SeatedBot], rng: Random
+) -> tuple[int, Any] | None:
+    """A seat that reacts now, and its move. They are asked in a random order, to be fair."""
+    for seat in rng.sample(list(bots), len(bots)):
+        if (move := bots[seat].react(engine, rng)) is not None:
+            return seat, move
+    return None
 
 
 @dataclass(slots=True)
@@ -111,13 +142,17 @@ def play_on(
     stop, counts = current_stop.get(), trace.counts if trace else []
     next_look = (engine.turns // engine.players + 1) * engine.players if trace else inf
     this_round, made, seat = engine.rounds_played, 0, 0
+    may_react = has_reactions(engine.rules)
     try:
         while made < limit and not engine.outcome:
             seat = engine.to_move()[0]
             bot = bots[seat]
             if not bot.needs_moves and trace and (made + trace.phase) % LISTED_EVERY == 0:
                 counts.append(len(moves_in_turn(engine, seat)))
-            move = bot.decide(engine, rng, counts)
+            if may_react and (reaction := first_reaction(engine, bots, rng)):
+                seat, move = reaction
+            else:
+                move = bot.decide(engine, rng, counts)
             if step:
                 engine = step(seat, move)
             else:

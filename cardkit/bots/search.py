@@ -3,20 +3,26 @@
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import cycle
 from math import isqrt, log, sqrt
 from random import Random
-from typing import Any
+from statistics import fmean, stdev
+from typing import Any, NamedTuple
 
-from cardkit.bots.loop import play_on, seated
-from cardkit.bots.simple import GreedyForAny, greedy_for, split
+from cardkit.bots.loop import first_reaction, play_on, seated
+from cardkit.bots.simple import Greedy, GreedyForAny, greedy_for, split
 from cardkit.core.bot import Bot
 from cardkit.core.catalog import GameSpec, spec_of
+from cardkit.core.chance import Chance
+from cardkit.core.declarations import EVERYBODY
 from cardkit.core.engine import Engine, leaders
 from cardkit.core.errors import CardkitError, whole_number
-from cardkit.core.memory import imagine
-from cardkit.core.piles import hand_of
+from cardkit.core.machinery import declared_by, going_on, has_reactions
+from cardkit.core.memory import CannotImagine
+from cardkit.core.moves import WAIT
+from cardkit.core.piles import piles_of
 from cardkit.core.referee import Stuck, legal_moves
-from cardkit.core.rules import Rules
+from cardkit.core.scoring import team_of, team_totals
 from cardkit.core.stopping import Stopped, check_stop
 from cardkit.core.views import view_of
 from cardkit.core.words import counted
@@ -24,6 +30,7 @@ from cardkit.core.words import counted
 LONGEST_PLAYOUT = 600
 A_WIN = 4  # in points. How far ahead a seat ends up tells moves apart far sooner than wins do
 EXPLORATION = 0.7  # in standard deviations of the results so far
+FEWEST_DEALS = 24  # A deal costs more to imagine than to play out, so each is used several times.
 PATIENCE = 4  # visits before a rule of thumb is first doubted
 
 
@@ -42,9 +49,6 @@ class SearchBot(Bot):
         # More players make longer games, and the default is meant to fit in a second.
         return self.iterations or 2 * spec.search_iterations // max(2, players)
 
-    def needs_memory(self, rules: Rules) -> bool:
-        return True
-
     def choose(self, view: Any, moves: Sequence[Any], rng: Random) -> Any:
         return self._ranked(view, moves, rng)[1][0].move
 
@@ -52,22 +56,15 @@ class SearchBot(Bot):
         """Its move, what that does, and how it fared against the next best."""
         usual, (best, *others) = self._ranked(view, moves, rng)
         greedy = greedy_for(view.rules)
-        by_thumb = best.move == usual and not isinstance(greedy, GreedyForAny)
-        does = (greedy.reason if by_thumb else greedy.describe)(view, best.move)
-        if not others or not (deals := min(len(best.wins), len(others[0].wins))):
-            return best.move, does
-        ours, theirs = sum(best.wins[:deals]), sum(others[0].wins[:deals])
-        of, other = counted(deals, "imagined deal"), others[0].move
-        if best.in_rounds:
-            won = f"It won the round in {ours} of {of}, and the next best, “{other}”, won {theirs}."
+        if view.seat not in view.to_move:
+            does = Greedy.describe(greedy, view, best.move)
+        elif best.move == usual and not isinstance(greedy, GreedyForAny):
+            does = greedy.reason(view, best.move)
         else:
-            won = f"It won {ours} of {of}, and the next best, “{other}”, won {theirs}."
-        said = [does, won]
-        if ours <= theirs and best.total > others[0].total:
-            said.append("It had the better margin.")
-        if abs(ours - theirs) <= sqrt(ours + theirs):
-            said.append("It is a close call.")
-        return best.move, " ".join(said)
+            does = greedy.describe(view, best.move)
+        if not others or not (games := min(len(best.results), len(others[0].results))):
+            return best.move, does
+        return best.move, " ".join([does, *_compared(best, others[0], games)])
 
     def _ranked(self, view: Any, moves: Sequence[Any], rng: Random) -> tuple[Any, list["Tried"]]:
         """The greedy move, and the finalists. All meet the same deals, and are halved by turns."""
@@ -76,14 +73,16 @@ class SearchBot(Bot):
             raise cannot_search(spec)
         usual, budget = greedy.among(view, moves, rng), self.budget(spec, view.players)
         left = ranked = [Tried(usual)]
-        with suppress(Stopped):
-            own, added = split(view, moves)
+        with suppress(Stopped, CannotImagine):
+            own, added = split(view, moves) if view.seat in view.to_move else ([], list(moves))
             likely = greedy.shortlist(view, own, rng) if own else []
             left = [*map(Tried, dict.fromkeys([usual, *added, *likely]))][: max(2, budget // 4)]
             tree, cuts = Tree(view), (len(left) - 1).bit_length()
+            worlds = cycle(view.sample(rng).engine for _ in range(max(FEWEST_DEALS, budget // 16)))
             for cut in range(cuts):
                 for _ in range(deals := max(1, budget // (cuts - cut) // len(left))):
-                    world, luck = imagine(view, rng), rng.getrandbits(32)
+                    luck = rng.getrandbits(32)
+                    world = going_on(next(worlds), Chance(luck))
                     for tried in left:
                         tree.simulate(world, tried, Random(luck))
                 budget -= deals * len(left)
@@ -98,13 +97,42 @@ class Tried:
 
     move: Any
     total: float = 0
-    wins: list[bool] = field(default_factory=list)
-    in_rounds: bool = False  # whether some simulations ended with the round, and not the game
+    results: list["Result"] = field(default_factory=list)
+
+
+class Result(NamedTuple):
+    """How one simulation came out for one seat."""
+
+    worth: float
+    won: bool
+    ended: str  # "game" or "round", or empty if it was cut short
+
+
+def _compared(best: Tried, other: Tried, games: int) -> list[str]:
+    """Sentences on how two moves did in the same imagined games. They claim nothing else."""
+    ours, theirs = best.results[:games], other.results[:games]
+    endings, of = {result.ended for result in ours + theirs}, counted(games, "imagined game")
+    gains = [one.worth - two.worth for one, two in zip(ours, theirs, strict=True)]
+    if not any(gains):
+        return [f"In {of}, “{other.move}” did just as well."]
+    won, other_won = sum(one.won for one in ours), sum(one.won for one in theirs)
+    if "" in endings or not (won or other_won):
+        ahead, behind = sum(gain > 0 for gain in gains), sum(gain < 0 for gain in gains)
+        said = [f"It did better than “{other.move}” in {ahead} of {of}, and worse in {behind}."]
+    elif "round" in endings:
+        said = [f"It won the round in {won} of {of}, and “{other.move}” won {other_won}."]
+    else:
+        said = [f"It won {won} of {of}, and the next best, “{other.move}”, won {other_won}."]
+    if games < 2 or fmean(gains) < 2 * stdev(gains) / sqrt(games):
+        said.append("It is a close call.")
+    elif "" not in endings and 0 < other_won >= won:
+        said.append("It had the better margin.")
+    return said
 
 
 @dataclass(slots=True)
 class Node:
-    """What one seat can tell apart: its hand, and the moves that it has seen since the root."""
+    """What one seat can tell apart: its secrets, and the moves that it has seen since the root."""
 
     visits: int = 0
     moves: list[Tried] = field(default_factory=list)  # the likeliest first
@@ -115,6 +143,7 @@ class Tree:
         self.seat, self.greedy = view.seat, greedy_for(view.rules)
         self.blind = isinstance(self.greedy, GreedyForAny)  # It has no rule of thumb.
         self.bots = seated([self.greedy.for_playouts()] * view.players, view.rules)
+        self.reacts = has_reactions(view.rules)
         self.nodes: dict[Hashable, Node] = {}
         self.count, self.sum, self.squares = 0, 0.0, 0.0
 
@@ -129,20 +158,31 @@ class Tree:
                 secret = game.is_secret(seat, move) or len(game.to_move()) > 1
                 for other in game.seats:
                     seen[other] += (None if secret and other != seat else str(move),)
+                if move is WAIT:
+                    seat = game.to_move()[0]
+                    move = self.bots[seat].decide(game, rng, [])
                 game.play(seat, move)
                 if game.outcome or game.rounds_played != world.rounds_played:
                     break
-                seat = game.to_move()[0]
-                key = seat, seen[seat], frozenset(hand_of(game, seat))
-                if not (tried := self._select(self.nodes.setdefault(key, Node()), game, seat, rng)):
-                    play_on(game, self.bots, rng, LONGEST_PLAYOUT, one_round=True)
+                seat, tried = game.to_move()[0], None
+                if path[-1][1].move is not WAIT:
+                    node = self.nodes.setdefault((seat, seen[seat], _secrets(game, seat)), Node())
+                    tried = self._select(node, game, seat, rng)
+                if tried and self.reacts and (reaction := first_reaction(game, self.bots, rng)):
+                    game.play(*reaction)
+                    tried = None
+                if not tried:
+                    if game.rounds_played == world.rounds_played:
+                        play_on(game, self.bots, rng, LONGEST_PLAYOUT, one_round=True)
                     break
                 path.append((seat, tried))
         worth, winners = _result(world, game)
-        first.in_rounds |= not game.outcome
+        ended = "round" if game.rounds_played != world.rounds_played else ""
         for seat, tried in path:
             tried.total += worth[seat]
-            tried.wins.append(seat in winners)
+            tried.results.append(
+                Result(worth[seat], seat in winners, "game" if game.outcome else ended)
+            )
         self.count += 1
         self.sum += worth[self.seat]
         self.squares += worth[self.seat] ** 2
@@ -159,7 +199,7 @@ class Tree:
         reach = EXPLORATION * spread * sqrt(log(node.visits))
 
         def bound(tried: Tried) -> float:
-            visits = len(tried.wins)
+            visits = len(tried.results)
             return tried.total / visits + reach / sqrt(visits) if visits else float("inf")
 
         # A card that was drawn on the way here may have changed which moves there are.
@@ -175,20 +215,30 @@ class Tree:
         return [*dict.fromkeys([self.greedy.among(view, legal, rng), *added, *likely])]
 
 
+def _secrets(game: Engine, seat: int) -> Hashable:
+    """The cards that this seat sees, and not everybody does."""
+    piles = declared_by(game.rules).piles
+    return tuple(
+        frozenset(pile)
+        for (name, owner), pile in piles_of(game).items()
+        if piles[name].seen_by is not EVERYBODY and piles[name].seen_by.includes(seat, owner)
+    )
+
+
 def _result(before: Engine, after: Engine) -> tuple[list[float], Sequence[int]]:
     """What a playout was worth to each seat, and who won the game or else the round."""
-    standings, others = after.standings(), max(1, after.players - 1)
-    worth = [
-        own - (sum(standings) - own) / others + (A_WIN if seat in after.winners else 0)
-        for seat, own in enumerate(standings)
-    ]
+    totals, worth = team_totals(after), []
+    teams = [team_of(after, seat) if after.teams else (seat,) for seat in after.seats]
+    for seat, team in enumerate(teams):
+        others = [total for other, total in enumerate(totals) if other not in team]
+        lead = totals[seat] - sum(others) / max(1, len(others))
+        worth.append(lead + A_WIN if seat in after.winners else lead)
     if after.outcome:
         return worth, after.winners
     start = before.past_scores[-1] if before.past_scores else (0,) * before.players
     way = -1 if after.lowest_wins else 1
-    return worth, leaders(
-        [way * (now - then) for now, then in zip(after.scores, start, strict=True)]
-    )
+    gains = [way * sum(after.scores[seat] - start[seat] for seat in team) for team in teams]
+    return worth, leaders(gains) if len(set(gains)) > 1 else ()
 
 
 def cannot_search(spec: GameSpec) -> CardkitError:

@@ -1,17 +1,22 @@
 """The bots that do not search: random, greedy and casual."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from random import Random
 from typing import Any, ClassVar
 
 from cardkit.core.bot import Bot, M, V
 from cardkit.core.catalog import spec_of
+from cardkit.core.chance import Chance
+from cardkit.core.declarations import EVERYBODY, declared
 from cardkit.core.engine import Engine
 from cardkit.core.machinery import declared_by, has_usual_moves, has_usual_steps
-from cardkit.core.memory import imagine
+from cardkit.core.memory import CannotImagine
+from cardkit.core.moves import WAIT
 from cardkit.core.referee import is_usual, legal_moves
 from cardkit.core.rules import Rules
 from cardkit.core.tracing import answered
+from cardkit.core.views import filled_in, memory_in
 from cardkit.core.words import listed
 
 MOVES_TRIED = 24
@@ -29,6 +34,9 @@ class RandomBot(Bot):
 
     def reason(self, view: Any, move: Any) -> str:
         return "It was picked by chance from the moves that are allowed."
+
+    def needs_memory(self, rules: Rules) -> bool:
+        return False
 
 
 class Greedy(Bot[V, M]):
@@ -54,12 +62,29 @@ class Greedy(Bot[V, M]):
         """Who plays an imagined game on, for the search bot."""
         return self
 
+    def needs_memory(self, rules: Rules) -> bool:
+        # Its rules of thumb know the usual game's secrets, but not a variant's.
+        return bool({*declared_by(rules).secrets} - {*declared(rules.game).secrets})
+
+    def imagine(self, view: Any, rng: Random) -> Engine:
+        """A quick guess at the whole game, to look one move ahead in."""
+        if self.needs_memory(view.rules) and (memory := memory_in(view)):
+            with suppress(CannotImagine):
+                return memory.quick_guess(rng)
+        return filled_in(view, Chance(rng.getrandbits(32)))
+
+    def can_imagine(self, rules: Rules) -> bool:
+        """Whether `imagine` can tell how many cards each pile holds."""
+        piles = declared_by(rules).piles.values()
+        return self.needs_memory(rules) or all(p.counted or p.seen_by is EVERYBODY for p in piles)
+
     def look_ahead(self, view: Any, moves: Sequence[M], rng: Random) -> list[M]:
         """Those first that leave this seat furthest on, over some imagined deals."""
-        if not (moves[1:] and declared_by(view.rules).imaginable):
+        if not (moves[1:] and self.can_imagine(view.rules)):
             return list(moves)
         deals = max(1, min(self.deals, 2 * MOVES_TRIED // len(moves)))
-        worlds = [_after_others(imagine(view, rng), view.seat, moves, rng) for _ in range(deals)]
+        worlds = [self.imagine(view, rng) for _ in range(deals)]
+        worlds = [_after_others(world, view.seat, moves, rng) for world in worlds]
 
         def worth(move: M) -> list[float]:
             return list(map(sum, zip(*(_worth(w, view.seat, move) for w in worlds), strict=True)))
@@ -67,12 +92,16 @@ class Greedy(Bot[V, M]):
         return sorted(moves, key=worth, reverse=True)
 
     def choose(self, view: Any, moves: Sequence[M], rng: Random) -> M:
+        if moves[-1] is WAIT:
+            return self.among(view, moves, rng)
         if has_usual_moves(view.rules) and (best := self.pick(view, moves, rng)):
             return best
         return self.among(view, moves, rng)
 
     def among(self, view: Any, moves: Sequence[M], rng: Random) -> M:
         """Its choice, where some of the usual moves may be missing, and others added."""
+        if moves[-1] is WAIT:
+            return self.look_ahead(view, rng.sample(moves, len(moves)), rng)[0]
         usual, added = split(view, moves)
         best = self.pick(view, usual, rng) if usual else None
         if best is None:
@@ -89,7 +118,7 @@ class Greedy(Bot[V, M]):
         return move
 
     def reason(self, view: Any, move: M) -> str:
-        if not is_usual(view.rules, move):
+        if not is_usual(view.rules, move) or view.seat not in view.to_move:
             return Greedy.explain(self, view, move)
         if has_usual_steps(view.rules):
             return self.explain(view, move)
@@ -97,11 +126,13 @@ class Greedy(Bot[V, M]):
 
     def describe(self, view: Any, move: Any) -> str:
         """What any move does, whether or not this bot would make it."""
-        if not declared_by(view.rules).imaginable:
+        if move is WAIT:
+            return "It lets play go on."
+        if not self.can_imagine(view.rules):
             return "It is one of the moves that are allowed."
-        results, alone = set(), len(view.to_move) == 1
+        results, alone = set(), view.to_move == (view.seat,)
         for seed in range(DEALS_DESCRIBED):
-            world = _after_others(imagine(view, rng := Random(seed)), view.seat, [move], rng)
+            world = _after_others(self.imagine(view, rng := Random(seed)), view.seat, [move], rng)
             before = world.standings()[view.seat]
             world.play(view.seat, move)
             if world.outcome:
@@ -135,17 +166,19 @@ class GreedyForAny(Greedy[Any, Any]):
 
 def _after_others(world: Engine, seat: int, moves: Sequence[Any], rng: Random) -> Engine:
     """Seats that move at the same time go first, so that this seat's move has a result."""
+    if seat not in world.to_move() or len(world.to_move()) == 1:
+        return world
     ahead = world.copy()
     for other in world.to_move():
         if other != seat and not ahead.outcome and other in ahead.to_move():
             ahead.play(other, rng.choice(legal_moves(ahead, other)))
-    alone = len(world.to_move()) == 1
-    return ahead if alone or set(moves) <= set(legal_moves(ahead, seat)) else world
+    return ahead if set(moves) <= set(legal_moves(ahead, seat)) else world
 
 
 def _worth(world: Engine, seat: int, move: Any) -> tuple[int, float, bool]:
     after = world.copy()
-    after.play(seat, move)
+    if move is not WAIT:
+        after.play(seat, move)
     result = (1 if seat in after.winners else -1) if after.outcome else 0
     now = answered(after, "outlook", after.outlook(seat))
     # Of equal gains, one that costs no turn is better.
@@ -178,6 +211,8 @@ class CasualBot(GreedyBot):
     careless: ClassVar[float] = 0.3
 
     def choose(self, view: Any, moves: Sequence[Any], rng: Random) -> Any:
+        if moves[-1] is WAIT:
+            return super().choose(view, moves, rng) if rng.random() < self.notices else WAIT
         with_cards = [move for move in moves if move.cards]
         seen = [move for move in with_cards if rng.random() < self.notices]
         seen = seen or rng.sample(with_cards, min(1, len(with_cards)))
@@ -188,9 +223,6 @@ class CasualBot(GreedyBot):
 
     def reason(self, view: Any, move: Any) -> str:
         return greedy_for(view.rules).describe(view, move)
-
-    def needs_memory(self, rules: Rules) -> bool:
-        return False
 
 
 def greedy_for(rules: Rules) -> Greedy[Any, Any]:

@@ -25,7 +25,10 @@ class Bot(ABC, Generic[V, M]):
 
     @abstractmethod
     def choose(self, view: V, moves: Sequence[M], rng: Random) -> M | str:
-        """One of the legal `moves`. Take all randomness from `rng`, so that games repeat."""
+        """One of the legal `moves`. Take all randomness from `rng`, so that games repeat.
+
+        Out of turn, they are its reactions, and then "wait".
+        """
 
     def reason(self, view: V, move: M) -> str:
         """Why `move` is good, in a sentence for the player."""
@@ -35,8 +38,8 @@ class Bot(ABC, Generic[V, M]):
         """Hear of something that this seat may see, from `Began` on."""
 
     def needs_memory(self, rules: Rules) -> bool:
-        """Whether its views must carry what its seat remembers, to imagine deals with."""
-        return False
+        """Whether it uses `view.sample` or `view.key`. A playtest is quicker if it does not."""
+        return True
 
 
 BOTS: dict[str, type[Bot]] = {}  # those that `load_code` has found, by name

@@ -7,7 +7,6 @@ from inspect import cleandoc
 from typing import Any
 
 from cardkit.core.bot import Bot
-from cardkit.core.declarations import declared
 from cardkit.core.engine import Engine
 from cardkit.core.errors import CardkitError, unknown
 from cardkit.core.rulebook import Rule, RuleInForce, in_force
@@ -88,7 +87,7 @@ def _own_spec(game: type[Engine]) -> GameSpec:
         players=_players(game.player_counts),
         engine=game,
         rulebook={"The rules": rules},
-        search_iterations=200 if declared(game).imaginable else 0,
+        search_iterations=200,
     )
 
 

@@ -11,7 +11,8 @@ from cardkit.core.declarations import declared
 from cardkit.core.engine import Engine
 from cardkit.core.errors import CardkitError, whole_number
 from cardkit.core.game import Game
-from cardkit.core.machinery import new_engine
+from cardkit.core.history import Step
+from cardkit.core.machinery import begin, new_engine
 from cardkit.core.positions import as_saved
 from cardkit.core.rules import Rules
 from cardkit.core.tracing import answered, explained
@@ -66,13 +67,10 @@ def set_up(
         engine = new_engine(rules, count, chance, listening=True)
         answered(engine, "cards", engine.cards())
         engine.check(count)
-        if saved:
-            engine.arrange(as_saved(saved))  # a copy, which it may change
-        else:
-            engine.set_up()
+        begin(engine, saved)
         return engine
 
-    game = Game(dealt(Chance(seed, script or ())), saved)
+    game = Game([Step(dealt(Chance(seed, script or ())))], saved)
     Checks.of_step(game.engine, dealt if script is None else None, "arrange" if saved else "set_up")
     if names is not None:
         game.names = names

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import lru_cache
+from types import FunctionType
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, Field, create_model
@@ -25,11 +26,27 @@ class Audience(Enum):
     """Who sees a pile, or some state."""
 
     EVERYBODY = "everybody"
-    OWNER = "owner"  # of a seat's pile. Of other state, the seat whose turn it is, for that turn
+    OWNER = "owner"  # of what each seat has. Of other state, the seat whose turn it is, that turn
+    OTHERS = "others"  # every seat but the owner
     NOBODY = "nobody"
 
+    def includes(self, seat: int | None, owner: int | None) -> bool:
+        """Whether a seat sees what belongs to `owner`. A seat of None is an onlooker."""
+        if self is OWNER:
+            return seat is not None and seat == owner
+        if self is OTHERS:
+            return seat is not None and seat != owner
+        return self is EVERYBODY
 
-EVERYBODY, OWNER, NOBODY = Audience
+
+EVERYBODY, OWNER, OTHERS, NOBODY = Audience
+
+
+def _check_audience(seen_by: object, each_seat: bool) -> None:
+    if not isinstance(seen_by, Audience):
+        raise error_here("seen_by is cardkit.EVERYBODY, OWNER, OTHERS or NOBODY.")
+    if seen_by is OTHERS and not each_seat:
+        raise error_here("What all but its owner see needs each_seat=True.")
 
 
 @dataclass(frozen=True)
@@ -124,8 +141,7 @@ def Pile(
     """
     if seen_by is OWNER and not each_seat:
         raise error_here("A pile that only its owner sees needs each_seat=True.")
-    if not isinstance(seen_by, Audience):
-        raise error_here("seen_by is cardkit.EVERYBODY, cardkit.OWNER or cardkit.NOBODY.")
+    _check_audience(seen_by, each_seat)
     if layout not in LAYOUTS:
         raise error_here(str(unknown("layout", layout, LAYOUTS)))
     return PileSpec(each_seat, seen_by, counted, layout)
@@ -138,24 +154,27 @@ class StateSpec:
     lasting: bool = False
     mutable: bool = False
     label: str = ""
+    each_seat: bool = False
 
 
 def State(
     default: T,
     label: str = "",
     *,
+    each_seat: bool = False,
     seen_by: Audience = EVERYBODY,
     lasting: bool = False,
     mutable: bool = False,
 ) -> T:
     """Declare state that needs more than `name = default`, which is public and lasts one round.
 
-    The table shows state that has a `label`. `lasting` state outlives its round. `mutable` state
-    is changed in place, and has a `copy()`.
+    The table shows state that has a `label`. With `each_seat`, it is a list with a value for each
+    seat. `lasting` state outlives its round. `mutable` state is changed in place, and has `copy()`.
     """
-    if seen_by is OWNER and (mutable or isinstance(default, list | dict | set)):
+    _check_audience(seen_by, each_seat)
+    if seen_by is OWNER and not each_seat and (mutable or isinstance(default, list | dict | set)):
         raise error_here("A turn's secret is a value such as a tuple. For cards, use a Pile.")
-    return StateSpec(default, seen_by, lasting, mutable, label)  # type: ignore[return-value]
+    return StateSpec(default, seen_by, lasting, mutable, label, each_seat)  # type: ignore[return-value]
 
 
 def stateless(method: F) -> F:
@@ -182,6 +201,8 @@ def take_declarations(cls: type) -> dict[str, Any]:
         elif isinstance(value, StateSpec):
             found[name] = value
             setattr(cls, name, value.default)
+        elif name == "teams" and not _is_method(value):  # They may follow from a secret role.
+            found[name] = StateSpec(value, NOBODY, lasting=True, mutable=isinstance(value, list))
         elif name[0].islower() and name not in SETTINGS and not _is_method(value):
             found[name] = StateSpec(value)
     return found
@@ -198,6 +219,8 @@ class Declared:
         every: dict[str, Any] = {}
         for base in reversed(cls.__mro__):
             every |= vars(base).get("_declarations", {})
+            if isinstance(vars(base).get("teams"), property | FunctionType):
+                every.pop("teams", None)
         self.options = {name: one for name, one in every.items() if isinstance(one, Option)}
         self.piles = {name: one for name, one in every.items() if isinstance(one, PileSpec)}
         self.state = {name: one for name, one in every.items() if isinstance(one, StateSpec)}
@@ -205,13 +228,18 @@ class Declared:
         self.mutable = [
             name
             for name, one in self.state.items()
-            if one.mutable or isinstance(one.default, list | dict | set)
+            if one.mutable or one.each_seat or isinstance(one.default, list | dict | set)
         ]
-        self.public = [name for name, one in self.state.items() if one.seen_by is EVERYBODY]
-        self.turn_secrets = [name for name, one in self.state.items() if one.seen_by is OWNER]
-        self.imaginable = all(
-            one.counted or one.seen_by is EVERYBODY for one in self.piles.values()
-        )
+        self.each_seat = {name: one for name, one in self.state.items() if one.each_seat}
+        single = {name: one for name, one in self.state.items() if not one.each_seat}
+        self.public = [name for name, one in single.items() if one.seen_by is EVERYBODY]
+        self.turn_secrets = [name for name, one in single.items() if one.seen_by is OWNER]
+        self.secrets = [
+            name
+            for name in self.state
+            if self.state[name].seen_by is not EVERYBODY
+            and name not in (*self.turn_secrets, "_shuffles")
+        ]
 
 
 def per_class(function: Callable[[Any], T]) -> Callable[[Any], T]:

@@ -2,19 +2,30 @@
 
 import re
 from collections.abc import Callable, Container, Iterable, Sequence
-from random import Random
 from typing import Any, ClassVar, Self, TypeVar
 
 from cardkit.core import positions
 from cardkit.core.cards import Face, plain_face
 from cardkit.core.chance import Chance
-from cardkit.core.declarations import EVERYBODY, NOBODY, OWNER, Declared, State, take_declarations
+from cardkit.core.declarations import EVERYBODY, NOBODY, Declared, State, take_declarations
 from cardkit.core.errors import RulesError
-from cardkit.core.events import Event, LookedFor, Names, Place, RoundEnded, Said, Transferred
+from cardkit.core.events import (
+    Event,
+    LookedFor,
+    Names,
+    Narrowed,
+    Place,
+    RoundEnded,
+    Said,
+    Shown,
+    TableCleared,
+    Transferred,
+)
 from cardkit.core.moves import Move
-from cardkit.core.piles import census, copied, fill_gaps, piles_of
+from cardkit.core.piles import copied, fill_usual_gaps
 from cardkit.core.rulebook import Breach, Rule
 from cardkit.core.rules import Rules
+from cardkit.core.scoring import exact, team_of, team_totals, teams_of
 from cardkit.core.words import points, quoted
 
 Card = TypeVar("Card")
@@ -43,7 +54,8 @@ class Engine:
     past_scores: tuple[tuple[int, ...], ...] = State((), lasting=True)  # after each round
     keeps_score = State(False, lasting=True)  # Until it does, a winner's score is 1.
     winners: tuple[int, ...] = ()
-    outcome: str | None = None  # then "won", "tied" or "blocked"
+    teams: Sequence[Sequence[int]] = ()  # seats that win together
+    outcome: str | None = None  # then "won", "tied", "blocked" or "lost"
     ending = ""  # a sentence, in which {seats} are the winners
 
     # What a game says, and a variant may say otherwise.
@@ -79,6 +91,10 @@ class Engine:
     def moves(self, seat: int) -> Sequence[Any]:
         """What a seat that is waited for may do: each a `Move`, or its notation."""
         raise NotImplementedError
+
+    def reactions(self, seat: int) -> Sequence[Any]:
+        """What a seat that is not waited for may do before the next move. Nobody else is told."""
+        return ()
 
     def forbids(self, seat: int, move: Any) -> str | None:
         """A reason to take one of the `moves` away, or None to leave it."""
@@ -117,18 +133,29 @@ class Engine:
 
     def outlook(self, seat: int) -> float:
         """What a seat's bot tries to raise. It may read hidden cards, which the bot imagines."""
-        standings = self.standings()
-        return standings.pop(seat) - max(standings, default=0)
+        if not self.teams:
+            standings = self.standings()
+            return standings.pop(seat) - max(standings, default=0)
+        totals, ours = team_totals(self), team_of(self, seat)
+        return totals[seat] - max((totals[s] for s in self.seats if s not in ours), default=0)
 
     def finish(self, winners: Iterable[int] | int | None = None) -> None:
-        """End the game. Unless winners are given, they are those with the best standing."""
+        """End the game. Unless winners are given, they have the best standing. Partners win too."""
         if winners is None:
-            winners = leaders(self.standings())
+            winners = leaders(team_totals(self))
         self.winners = (winners,) if isinstance(winners, int) else tuple(winners)
-        if not self.winners:
+        teams = teams_of(self)
+        winning = [team for team in teams if set(team) & set(self.winners)]
+        if self.teams:
+            self.winners = tuple(sorted({*self.winners}.union(*winning)))
+        if not self.winners and self.teams and len(teams) == 1:
+            self.outcome, self.ending = "lost", "The game is lost."
+        elif not self.winners:
             self.outcome, self.ending = "blocked", "Nobody wins."
         elif len(self.winners) == 1:
             self.outcome, self.ending = "won", "{seats} wins."
+        elif len(winning) == 1:
+            self.outcome, self.ending = "won", "{seats} win together."
         else:
             self.outcome, self.ending = "tied", "{seats} share the win."
 
@@ -147,17 +174,25 @@ class Engine:
         return self._chance.shuffled(cards, occasion or f"shuffle {self._shuffles}")[::-1]
 
     def transfer(
-        self, card: Any, source: list[Any], target: list[Any], face_up: bool = False
+        self,
+        card: Any,
+        source: list[Any],
+        target: list[Any],
+        face_up: bool = False,
+        bottom: bool = False,
     ) -> None:
-        """Move one card to the top of another pile. With `face_up`, everybody sees it go."""
+        """Move a card to the top of a pile, or its `bottom`. With `face_up`, all see it go."""
         try:
-            source.remove(card)
+            card = source.pop(source.index(card))
         except ValueError:
             raise RulesError(
                 f"{quoted(card)} is not in that pile, {self._place(source)[0]}. Give moves as "
                 "cardkit.Move(verb, card), and move the card that is move.card."
             ) from None
-        target.append(card)
+        if bottom:
+            target.insert(0, card)
+        else:
+            target.append(card)
         if self.listening:
             self._tell_of((card,), source, target, face_up)
 
@@ -176,7 +211,15 @@ class Engine:
         if self.listening:
             wanted = frozenset(filter(test, self.cards()))
             self._tell(LookedFor, self._place(pile), wanted, bool(found))
+            self._tell(Narrowed, tuple(pile), wanted, bool(found))
         return found
+
+    def show(self, cards: Any, to: int | Iterable[int]) -> None:
+        """Let a seat, or several, see a card or a list of cards. They stay where they lie."""
+        seats = (to,) if isinstance(to, int) else tuple(to)
+        if not all(seat in self.seats for seat in seats):
+            raise RulesError(f"Cards are shown to a seat or a list of seats, not {quoted(to)}.")
+        self._tell(Shown, tuple(cards) if type(cards) in (list, tuple) else (cards,), seats)
 
     def exchange(self, one: int, other: int) -> None:
         """Two seats trade all of their piles."""
@@ -192,10 +235,10 @@ class Engine:
                     if self.listening and target:
                         self._tell_of(tuple(target), source, target)
 
-    def score(self, seat: int, points: int) -> None:
-        """Add points to a seat's score."""
+    def score(self, seat: int, points: float) -> None:
+        """Add points to a seat's score. They may be a fraction."""
         scores = list(self.scores)
-        scores[seat] += points
+        scores[seat] = exact(scores[seat] + points)
         self.scores, self.keeps_score = tuple(scores), True
 
     def say(self, sentence: str, /, **values: Any) -> None:
@@ -214,6 +257,8 @@ class Engine:
     def next_round(self) -> None:
         """Clear the piles and all state that is not lasting, and `set_up` again."""
         self._tell(RoundEnded)
+        if self.listening:
+            self._tell(TableCleared, self.copy())
         self.rounds_played += 1
         self.past_scores += (self.scores,)
         self._clear([name for name, one in self._declared.state.items() if not one.lasting])
@@ -250,6 +295,7 @@ class Engine:
     _declarations: ClassVar[dict[str, Any]] = {}  # those in one class's own body
     _declared: ClassVar[Declared]
     _reads_state: ClassVar[bool]  # whether the answer to some question may change in play
+    _has_reactions: ClassVar[bool]
     _own_moves: ClassVar[bool]  # whether a variant or a user's game says which moves there are
 
     def __init_subclass__(cls) -> None:
@@ -265,16 +311,16 @@ class Engine:
         return None
 
     def _interruptions(self, seat: int) -> Sequence[Any]:
-        """What a seat that is not waited for may do."""
-        return ()
+        """What a seat that is not waited for may do, whether or not bots are asked."""
+        return self.reactions(seat)
 
     def _interrupts(self, move: Any) -> bool:
         """Whether this kind of move may come from a seat that is not waited for."""
         return False
 
-    def _redeal(self, rng: Random) -> None:
-        """Put a card that could be there in the place of each None in the piles."""
-        fill_gaps(list(piles_of(self).values()), self.cards(), census(self), rng)
+    def _fill_gaps(self, dealt: "Engine | None") -> None:
+        """Put a card in the place of each None in the piles, of the kind that `dealt` has there."""
+        fill_usual_gaps(self, dealt)
 
     def _tell(self, kind: type[Event], *fields: Any) -> None:
         """Record an event, if anybody is listening for its kind."""
@@ -292,14 +338,21 @@ class Engine:
     def _clear(self, names: Iterable[str]) -> None:
         defaults, mutable = self._declared.defaults, self._declared.mutable
         for name in names:
-            setattr(self, name, copied(defaults[name]) if name in mutable else defaults[name])
+            if name in self._declared.each_seat:
+                setattr(self, name, copied([defaults[name]] * self.players))
+            else:
+                setattr(self, name, copied(defaults[name]) if name in mutable else defaults[name])
         for name, one in self._declared.piles.items():
             setattr(self, name, [[] for _ in self.seats] if one.each_seat else [])
 
     def _place(self, cards: list[Any]) -> Place:
-        for place, pile in piles_of(self).items():
-            if pile is cards:
-                return place
+        for name, one in self._declared.piles.items():
+            held = getattr(self, name)
+            if held is cards and not one.each_seat:
+                return name, None
+            for seat, pile in enumerate(held if one.each_seat else ()):
+                if pile is cards:
+                    return name, seat
         raise RulesError(
             "That is not a pile. Declare each with cardkit.Pile(), and name one seat's as in "
             "self.hands[seat]."
@@ -308,18 +361,22 @@ class Engine:
     def _tell_of(
         self, cards: tuple[Any, ...], source: list[Any], target: list[Any], face_up: bool = False
     ) -> None:
-        ends = self._place(source), self._place(target)
-        piles = [(self._declared.piles[name], seat) for name, seat in ends]
-        owners = tuple(seat for pile, seat in piles if pile.seen_by is OWNER and seat is not None)
-        face_up |= any(pile.seen_by is EVERYBODY for pile, _ in piles)
-        counted = all(pile.counted for pile, _ in piles)
-        self._tell(Transferred, cards, *ends, None if face_up else owners, counted)
+        (first, giver), (second, taker) = ends = self._place(source), self._place(target)
+        one, other = self._declared.piles[first], self._declared.piles[second]
+        shown_to = None
+        if not (face_up or EVERYBODY in (one.seen_by, other.seen_by)):
+            shown_to = tuple(
+                seat
+                for seat in self.seats
+                if one.seen_by.includes(seat, giver) or other.seen_by.includes(seat, taker)
+            )
+        self._tell(Transferred, cards, *ends, shown_to, one.counted and other.counted)
 
 
 Engine._declarations = take_declarations(Engine)
 
 
-def leaders(scores: Sequence[int]) -> list[int]:
+def leaders(scores: Sequence[float]) -> list[int]:
     """The seats that have the highest of these numbers."""
-    best = max(scores)
-    return [seat for seat, score in enumerate(scores) if score == best]
+    best = exact(max(scores))
+    return [seat for seat, score in enumerate(scores) if exact(score) == best]

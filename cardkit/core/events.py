@@ -69,10 +69,13 @@ class Transferred(Event):
     shown_to: Seats
     counted: bool  # whether the others may know that it happened
 
-    def seen_by(self, seat: int | None) -> Self | None:
+    def seen_by(self, seat: int | None) -> "Transferred | None":
         if self.shown_to is None or seat in self.shown_to:
             return self
-        return replace(self, cards=(None,) * len(self.cards)) if self.counted else None
+        if not self.counted:
+            return None
+        backs = (None,) * len(self.cards)
+        return Transferred(backs, self.source, self.target, self.shown_to, self.counted)
 
 
 class LookedFor(Event):
@@ -83,6 +86,32 @@ class LookedFor(Event):
     found: bool
 
 
+class Narrowed(Event):
+    """Whether any of the cards `held` is one of `cards` is now known. No seat hears this: in an
+    imagined deal, it tells which hidden cards may change places."""
+
+    held: tuple[Any, ...]
+    cards: frozenset[Any]
+    found: bool
+
+    def seen_by(self, seat: int | None) -> None:
+        return None
+
+
+class Shown(Event):
+    """Cards were shown to some seats, where they lie. The others get None for each."""
+
+    cards: tuple[Any, ...]
+    seats: tuple[int, ...]
+
+    def seen_by(self, seat: int | None) -> "Shown":
+        return self if seat in self.seats else Shown((None,) * len(self.cards), self.seats)
+
+
+class Arranged(Event):
+    """The game was set up from a position, and not dealt."""
+
+
 class Said(Event):
     """A sentence for the log, which no logic reads."""
 
@@ -91,6 +120,15 @@ class Said(Event):
 
     def sentence(self, names: Names) -> str:
         return _named(self.template, self.values, names)
+
+
+class TableCleared(Event):
+    """The `engine` as it stood at the end of a round. No seat hears this."""
+
+    engine: Any
+
+    def seen_by(self, seat: int | None) -> None:
+        return None
 
 
 class RoundEnded(Event):

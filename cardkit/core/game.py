@@ -12,12 +12,15 @@ from cardkit.core.engine import Engine
 from cardkit.core.errors import CardkitError, IllegalMove, short_text, whole_number
 from cardkit.core.events import Said, narrated
 from cardkit.core.history import History, Step
-from cardkit.core.machinery import going_on, scores_of
+from cardkit.core.machinery import going_on, open_teams, scores_of
+from cardkit.core.memory import Memory
 from cardkit.core.names import checked_names
 from cardkit.core.rules import Rules, fingerprint
 from cardkit.core.saving import to_bytes
+from cardkit.core.scoring import teams_of
+from cardkit.core.sightings import sighting
 from cardkit.core.tracing import answered, explained
-from cardkit.core.views import view_of
+from cardkit.core.views import remembering, view_of
 from cardkit.core.words import counted, listed, quoted
 
 
@@ -40,13 +43,15 @@ class Branch(NamedTuple):
 class Game:
     """One game, from its deal to now. Make one with `new_game` or `load`."""
 
-    def __init__(self, deal: Engine, position: dict[str, Any] | None) -> None:
+    def __init__(self, line: list[Step], position: dict[str, Any] | None = None) -> None:
+        deal = line[0].engine
         self.spec, self.position = spec_of(deal.rules.game), position
         self.seats: list[str] | None = None  # "human" or a bot's name for each, if that is known
         self.surprise = ""  # how a loaded game's code or result differs from what was saved
         self.code = fingerprint(deal.rules)  # as it was when the game was dealt
-        self.tree = History(Step(deal))
+        self.tree = History(line)
         self._names = tuple(f"Player {seat + 1}" for seat in deal.seats)
+        self._memories: dict[int | None, Memory] = {}
         self._ratings: dict[int | None, record.Rating] = {}
         self._watchers: list[WeakMethod[Callable[[], None]]] = []
 
@@ -102,7 +107,7 @@ class Game:
 
     @property
     def outcome(self) -> str | None:
-        """How it ended: "won", "tied" or "blocked". None while the game is on."""
+        """How it ended: "won", "tied", "blocked" or "lost". None while the game is on."""
         return self.engine.outcome
 
     @property
@@ -114,6 +119,13 @@ class Game:
     def scores(self) -> list[int]:
         """Points by seat. In a game without points, 1 for a winner and 0 for the others."""
         return scores_of(self.engine)
+
+    @property
+    def teams(self) -> list[tuple[int, ...]]:
+        """The seats that win together. It is empty if none do, and until the end if they vary."""
+        if self.is_over and self.engine.teams:
+            return teams_of(self.engine)
+        return open_teams(self.rules, self.players)
 
     @property
     def turns(self) -> int:
@@ -134,7 +146,8 @@ class Game:
     @explained
     def view(self, seat: int | None = None) -> Any:
         """What `seat` may know; with no seat, what everybody knows."""
-        return view_of(self.engine, None if seat is None else self.checked_seat(seat))
+        seat = None if seat is None else self.checked_seat(seat)
+        return remembering(view_of(self.engine, seat), self.memory(seat, self.tree.at))
 
     @explained
     def legal_moves(self, seat: int | None = None) -> list[Any]:
@@ -154,8 +167,17 @@ class Game:
         self.advance(move, self.checked_seat(seat))
         self.notify()
 
+    def after(self, move: object, seat: int | None = None) -> "Game":
+        """A new game, with the moves that led here and then this one. This game is unchanged."""
+        twin = self._with(History([step.alone() for step in self.tree.line[: self.tree.at + 1]]))
+        twin.advance(move, self.checked_seat(seat))
+        return twin
+
     def undo(self) -> None:
-        """Take back the move that led here. It leaves the record, with all that followed it."""
+        """Take back the move that led here. It leaves the record, with all that followed it.
+
+        A move that `play` has only retraced stays in the record, as it was before.
+        """
         if not self.tree.at:
             raise CardkitError("There is no move to undo.")
         self.tree.take_back()
@@ -175,7 +197,7 @@ class Game:
     def go_to(self, move: int) -> None:
         """Show the game after so many moves, keeping the later ones. -1 is the end."""
         length = len(self.tree.line)
-        self.tree.at = whole_number(move, "The move number", -length, length - 1) % length
+        self.tree.go_to(whole_number(move, "The move number", -length, length - 1) % length)
         self.notify()
 
     @property
@@ -212,9 +234,13 @@ class Game:
 
     def copy(self) -> "Game":
         """An independent game, with the same moves, branches and notes."""
+        return self._with(self.tree.copy())
+
+    def _with(self, tree: History) -> "Game":
         twin = object.__new__(Game)
         twin.__dict__.update(self.__dict__)
-        twin.tree, twin._ratings, twin._watchers = self.tree.copy(), copy(self._ratings), []
+        twin.tree, twin._ratings, twin._watchers = tree, copy(self._ratings), []
+        twin._memories = copy(self._memories)
         return twin
 
     def save(self, path: record.FilePath) -> None:
@@ -259,6 +285,16 @@ class Game:
             Checks.of_step(step.engine, played if script is None else None, "play", self.engine)
         self.tree.advance(step)
         return step
+
+    def memory(self, seat: int | None, at: int) -> Memory:
+        """All that a seat had seen after so many moves."""
+        line = self.tree.line[: at + 1]
+        for step in line:
+            if seat not in step.sightings:
+                step.sightings[seat] = sighting(step.engine, seat, step.events)
+        earlier = self._memories.get(seat) or Memory(view_of(line[0].engine, seat), Game)
+        self._memories[seat] = earlier.of(tuple([step.sightings[seat] for step in line]))
+        return self._memories[seat]
 
     def sentence(self, step: Step) -> str:
         """What the log says of one move."""

@@ -19,6 +19,11 @@ class Step:
     note: str = ""
     seconds: float | None = None
     after: list["Step"] = field(default_factory=list, repr=False)
+    sightings: dict[int | None, Any] = field(default_factory=dict, repr=False)  # by seat
+
+    def alone(self) -> "Step":
+        """A copy that leads nowhere yet."""
+        return Step(self.engine, self.seat, self.move, self.note, self.seconds, [], self.sightings)
 
     @property
     def script(self) -> list[list[str]]:
@@ -42,10 +47,13 @@ class Fork:
 class History:
     """`line` is the current line from the deal on, and `at` the place in it that is shown."""
 
-    def __init__(self, deal: Step) -> None:
-        self.line = [deal]
-        self.at = 0
-        self.size = 0
+    def __init__(self, line: list[Step]) -> None:
+        self.line = line
+        self.at = self.size = len(line) - 1
+        for step, following in pairwise(line):
+            step.after = [following]
+        # Steps that were only retraced, each with the rest of the line as it was.
+        self._known: list[tuple[Step, list[Step]]] = []
 
     @property
     def now(self) -> Step:
@@ -57,17 +65,25 @@ class History:
 
     def advance(self, step: Step) -> None:
         """Go on to `step`. If the line went elsewhere, that way stays as a branch."""
-        if step not in self.now.after:
+        if step in self.now.after:
+            self._known.append((step, self.line[self.at + 1 :]))
+        else:
             self.now.after.append(step)
             self.size += 1
         self.at += 1
         if self.line[self.at : self.at + 1] != [step]:
             self.line[self.at :] = _onward(step)
 
+    def go_to(self, at: int) -> None:
+        self.at, self._known = at, []
+
     def take_back(self) -> None:
-        """Forget the move that led here, and whatever followed it."""
+        """Forget the move that led here, and whatever followed it, unless it was only retraced."""
         gone = self.now
         self.at -= 1
+        if self._known and self._known[-1][0] is gone:
+            self.line[self.at + 1 :] = self._known.pop()[1]
+            return
         self.now.after.remove(gone)
         self.line[self.at :] = _onward(self.now)
         doomed = [gone]
@@ -93,7 +109,7 @@ class History:
             route.append(forks[route[-1].line - 1])
         for fork in reversed(route):
             self.line[fork.after + 1 :] = fork.steps
-        self.at = len(self.line) - 1
+        self.go_to(len(self.line) - 1)
 
     def copy(self) -> "History":
         twins = {self.line[0]: replace(self.line[0])}
@@ -103,7 +119,7 @@ class History:
             twins.update({child: replace(child) for child in step.after})
             twins[step].after = [twins[child] for child in step.after]
             waiting += step.after
-        twin = History(twins[self.line[0]])
+        twin = History([twins[self.line[0]]])
         twin.line, twin.at, twin.size = [twins[step] for step in self.line], self.at, self.size
         return twin
 

@@ -1,15 +1,17 @@
 """Making engines: a game and its variants become one class, which is given a rule set."""
 
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from typing import Any, TypeVar
 
 from cardkit.core.chance import Chance
 from cardkit.core.declarations import Declared, declared, per_class
 from cardkit.core.engine import Engine
 from cardkit.core.errors import CardkitError, RulesError
-from cardkit.core.events import Event
+from cardkit.core.events import Arranged, Event
 from cardkit.core.moves import Move
+from cardkit.core.positions import as_saved
 from cardkit.core.rules import Rules, Variant
+from cardkit.core.scoring import Team, teams_of
 from cardkit.core.tracing import explained
 
 E = TypeVar("E", bound=Engine)
@@ -36,6 +38,7 @@ def _combined(classes: tuple[type[Engine], tuple[Variant, ...]]) -> type[Engine]
     cls: type[Engine] = type(name, bases, body)
     cls._declared, rules = declared(cls), Rules(game, variants)
     cls._own_moves = game._move_type is Move or bool(rules.overriding("moves", "forbids"))
+    cls._has_reactions = cls.reactions is not Engine.reactions
     cls._reads_state = not questions_of(game) or not all(
         hasattr(getattr(variant, question), "stateless")
         for variant in variants
@@ -86,6 +89,16 @@ def new_engine(
     engine._clear(engine._declared.state)
     engine.scores = (0,) * players
     return engine
+
+
+def begin(engine: Engine, position: Mapping[str, Any] | None = None) -> None:
+    """Deal a new engine, or set it up from a position."""
+    if position:
+        engine.arrange(as_saved(position))  # a copy, which it may change
+        engine._events.clear()
+        engine._tell(Arranged)
+    else:
+        engine.set_up()
 
 
 def usual_engine(game: type[E], **options: Any) -> E:
@@ -154,6 +167,23 @@ def _stateless_class(cls: type[Engine]) -> type[Engine]:
     }
     body["__reduce__"] = lambda engine: (stateless_engine, (engine.rules, engine.players))
     return type(cls.__name__, (cls,), body | {"__module__": __name__})
+
+
+def has_reactions(rules: Rules) -> bool:
+    """Whether seats may ever react out of turn. Everybody knows this much."""
+    return engine_class(rules)._has_reactions
+
+
+def open_teams(rules: Rules, players: int) -> list[Team]:
+    """The teams, if they follow from the rules alone. Empty if there are none, or they vary."""
+    plan = declared_by(rules)
+    engine = (
+        new_engine(rules, players) if "teams" in plan.state else stateless_engine(rules, players)
+    )
+    try:
+        return teams_of(engine) if engine.teams else []
+    except RulesError:  # They read the state.
+        return []
 
 
 def scores_of(engine: Engine) -> list[int]:

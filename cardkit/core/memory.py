@@ -1,128 +1,244 @@
-"""What a seat remembers of cards that it cannot see, and a deal of them that fits."""
+"""All that a seat has seen, and games that it cannot tell from the real one.
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+A sample starts from one guess that fits. It is then changed at random, and a change is kept only if
+the guess still fits. So no sample contradicts what was seen, whatever the rules do.
+"""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cached_property
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cardkit.core.chance import Chance
 from cardkit.core.engine import Engine
 from cardkit.core.errors import CardkitError
-from cardkit.core.events import Began, Event, LookedFor, Moved, Place, RoundEnded, Transferred
-from cardkit.core.machinery import new_engine
-from cardkit.core.piles import census, hand_of, piles_of
-from cardkit.core.rules import Rules
-from cardkit.core.views import View, with_gaps
+from cardkit.core.events import RoundEnded
+from cardkit.core.guesses import Guess, Slot
+from cardkit.core.history import Step
+from cardkit.core.machinery import going_on
+from cardkit.core.sightings import Sighting
+from cardkit.core.solving import Solution, two_slots
+from cardkit.core.trails import Trail, followed
+from cardkit.core.views import View
 
-Could = frozenset[Any]  # the cards that one card may be
-TRIAL_DEALS = 12
+if TYPE_CHECKING:
+    from cardkit.core.game import Game
+
+# How many moves one sample may play out: to deal all unseen cards anew, to swap a few if that
+# never fits, and to even out the chances of a short game.
+DEALING, SWAPPING, EVENING = 150, 1_200, 60
+SECRETS_TRIED = 8
+MIXING, QUICK_MIXING = 20, 3  # swaps tried for each slot that cannot hold just any card
 
 
-@lru_cache(maxsize=64)
-def dealt(rules: Rules, players: int) -> tuple[Counter[Any], dict[Place, list[Could]]]:
-    """The deck, and what each card of each pile may be after a deal, as anybody could work out.
-
-    A pile that is the same in every trial is known. Others may hold what was shuffled with them.
-    """
-    engines = [new_engine(rules, players, Chance(seed)) for seed in range(TRIAL_DEALS)]
-    for engine in engines:
-        engine.set_up()
-    trials, shuffles = [piles_of(engine) for engine in engines], engines[0]._chance.outcomes
-    start = {}
-    for place, pile in trials[0].items():
-        if all(trial[place] == pile for trial in trials):
-            start[place] = [frozenset([card]) for card in pile]
-        else:
-            met = frozenset(card for trial in trials for card in trial[place])
-            start[place] = [met.union(*(s for s in shuffles if not met.isdisjoint(s)))] * len(pile)
-    return Counter(engines[0].cards()), start
+class CannotImagine(CardkitError):
+    """No guess was found that fits."""
 
 
 class Memory:
-    """For each card of each pile, what it may be. It hears only what its seat may see."""
+    """`first` is the seat's view of the deal. `as_game` makes a `Game` of a line of steps."""
 
-    def __init__(self, rules: Rules, players: int) -> None:
-        self.counts, self.start = dealt(rules, players)
-        self.deck = frozenset(self.counts)
-        self.hear(RoundEnded())
+    def __init__(self, first: View, as_game: Callable[[list[Step]], "Game"]) -> None:
+        self.first, self.as_game = first, as_game
+        self.sightings: tuple[Sighting, ...] = ()
+        self._solutions: dict[bool, Solution] = {}  # the latest, by whether it is careful
 
-    def hear(self, event: Event) -> None:
-        if isinstance(event, Began | RoundEnded):
-            self.piles = {place: could[:] for place, could in self.start.items()}
-            self.dealing = True
-        elif isinstance(event, Moved):
-            self.dealing = False
-        elif isinstance(event, Transferred) and not self.dealing:
-            self.piles[event.target] += self._taken(self.piles[event.source], event.cards)
-        elif isinstance(event, LookedFor):
-            self._narrow(self.piles[event.place], event.cards, event.found)
+    def of(self, sightings: tuple[Sighting, ...]) -> "Memory":
+        """The same seat's memory at another moment. It keeps any work that still holds."""
+        if sightings == self.sightings:
+            return self
+        other = Memory(self.first, self.as_game)
+        other.sightings = sightings
+        for careful, solution in self._solutions.items():
+            explained = solution.guess.sightings
+            if sightings[: len(explained)] == explained:
+                other._solutions[careful] = solution
+        return other
 
-    def _taken(self, pile: list[Could], cards: Sequence[Any]) -> list[Could]:
-        if cards[0] is not None:
-            for card in cards:
-                if fits := [could for could in pile if card in could] or pile:
-                    pile.remove(min(fits, key=len))
-            return [frozenset([card]) for card in cards]
-        if len(cards) == len(pile):
-            taken, pile[:] = pile[:], []
-            return taken
-        # Any of them may have gone.
-        any_of = frozenset().union(*set(pile)) or self.deck
-        pile[:] = [any_of] * (len(pile) - len(cards))
-        return [any_of] * len(cards)
+    def then(self, seen: Sighting) -> "Memory":
+        """The same seat's memory one move later."""
+        other = Memory(self.first, self.as_game)
+        other.sightings, other._solutions = (*self.sightings, seen), dict(self._solutions)
+        return other
 
-    def _narrow(self, pile: list[Could], cards: Could, found: bool) -> None:
-        if not found:
-            pile[:] = [could - cards or self.deck - cards for could in pile]
-        elif not any(could <= cards for could in pile):
-            # If it was a looser card, that one can stand for whatever this one was.
-            for could in sorted((could for could in pile if could & cards), key=len)[:1]:
-                pile[pile.index(could)] = could & cards
+    def __getstate__(self) -> dict[str, Any]:
+        kept = {name: vars(self)[name] for name in ("first", "as_game", "sightings")}
+        return kept | {"_solutions": {}}
 
-    def fill(self, engine: Engine, rng: Random) -> None:
-        """Put a card in the place of each None of which something is known."""
-        gaps, unseen = [], None
-        for place, pile in piles_of(engine).items():
-            known = [could for could in self.piles[place] if len(could) < len(self.deck)]
-            if known and pile and pile[0] is None:
-                unseen = unseen or self.counts - Counter(census(engine))
-                # A card may have left the pile with no event to say so.
-                known = [could for could in known if not could.isdisjoint(unseen)]
-                known = rng.sample(known, min(len(known), len(pile)))
-                places = rng.sample(range(len(pile)), len(known))
-                gaps += [(could, pile, at) for could, at in zip(known, places, strict=True)]
-        if unseen:
-            _fill(gaps, list(unseen.elements()), rng)
+    @cached_property
+    def key(self) -> Hashable:
+        return Key((self.first.rules, self.sightings))
+
+    def sample(self, rng: Random) -> "Game":
+        """A game that fits, as `View.sample` gives it."""
+        *earlier, last = self.fitting_guess(rng).steps
+        engine = going_on(last.engine, Chance(rng.getrandbits(53)), listening=True)
+        engine._chance.outcomes, engine._events = last.engine._chance.outcomes, last.events
+        now = Step(engine, last.seat, last.move, sightings=last.sightings)
+        game = self.as_game([*(step.alone() for step in earlier), now])
+        game._memories[self.first.seat] = self.of(self.sightings)
+        return game
+
+    def quick_guess(self, rng: Random) -> Engine:
+        """The game now, with the cards that were seen to move in place. It is not judged."""
+        solution = self._solution(careful=False)
+        if solution.stuck:
+            solution = self._start[0]
+        if solution.trails[-1].derived:
+            engine = self.fitting_guess(rng).steps[-1].engine
+        else:
+            guess, trails = solution.guess.copy(), solution.trails
+            self._deal_anew(guess, solution, rng, QUICK_MIXING)
+            engine = _with_other_last_secrets(guess, trails, rng).engine_for(guess)
+        return going_on(engine, Chance(rng.getrandbits(32)))
+
+    def fitting_guess(self, rng: Random) -> Guess:
+        """A random one of those that fit."""
+        solution, start = self._start
+        guess, enough, tries = start, start.work.moves + DEALING, 0
+        while guess is start and (start.work.moves < enough or tries < 2):
+            trial = start.copy()
+            self._deal_anew(trial, solution, rng)
+            guess = trial if trial.fits(rng) else start
+            tries += 1
+        length = len(self.sightings) - self._since
+        swaps = SWAPPING // length if guess is start else EVENING // (length + 1)
+        for change in self._changes(solution, guess is start, swaps, rng):
+            change(trial := guess.copy())
+            if trial.fits(rng):
+                guess = trial
+        return guess
+
+    def _changes(
+        self, solution: Solution, deal_failed: bool, swaps: int, rng: Random
+    ) -> Iterator[Callable[[Guess], None]]:
+        """Small changes to try. Each is as likely as its opposite, which keeps the chances even."""
+        trails, base = solution.trails[self._since :], solution.guess
+        secrets = [number for number in sorted(base.secrets) if number > self._since]
+
+        def swap(guess: Guess) -> None:
+            one, other = two_slots(base, trails, rng)
+            if guess.card_in(one) != guess.card_in(other) and one[0][0] >= self._since:
+                guess.swap(one, other)
+                if not deal_failed or rng.random() < 0.2:
+                    for number in secrets:
+                        if number > one[0][0]:
+                            del guess.secrets[number]
+
+        def shuffling(slots: list[Slot]) -> Callable[[Guess], None]:
+            return lambda guess: _mix(guess, slots, trails[-1], rng)
+
+        def choosing(number: int) -> Callable[[Guess], None]:
+            def choose(guess: Guess) -> None:
+                del guess.secrets[number]
+                guess.changed(number)
+
+            return choose
+
+        if any(base.orders.values()):
+            yield from [swap] * swaps
+        if deal_failed:
+            for place in trails[-1].lies:
+                yield shuffling(
+                    [s for s in trails[-1].slots_at(place) if s not in solution.glimpsed]
+                )
+        older = secrets[: -self.first.players]
+        chosen = rng.sample(older, min(len(older), SECRETS_TRIED)) + secrets[len(older) :]
+        for _ in range(max(1, EVENING // len(trails) // max(1, len(chosen)))):
+            yield from map(choosing, chosen)
+
+    def _deal_anew(
+        self, guess: Guess, solution: Solution, rng: Random, mixing: int = MIXING
+    ) -> None:
+        """Let the cards that nobody has seen change slots, as far as is known to be allowed."""
+        trail = solution.trails[-1]
+        seen = trail.fixed | solution.glimpsed
+        for shuffle, order in guess.orders.items():
+            if shuffle[0] >= self._since:
+                slots = [(shuffle, at) for at in range(len(order)) if (shuffle, at) not in seen]
+                _mix(guess, slots, trail, rng, mixing)
+
+    @cached_property
+    def _since(self) -> int:
+        """The first move whose secrets may still matter: that of this round's deal, if no secret
+        state outlives a round."""
+        hasty = self._solution(careful=False)
+        engine = (hasty if hasty.trails else self._start[0]).trails[0].engine
+        plan = engine._declared
+        lasting = [name for name in plan.secrets if plan.state[name].lasting]
+        if any(name != "teams" or engine.teams != plan.defaults[name] for name in lasting):
+            return 0
+        deals = [n for n, seen in enumerate(self.sightings) if (RoundEnded,) in seen.events]
+        return deals[-1] if deals else 0
+
+    @cached_property
+    def _start(self) -> tuple[Solution, Guess]:
+        """A solution whose guess fits, and that guess with all of its steps."""
+        for careful in (False, True):
+            solution = self._solution(careful)
+            guess = solution.guess.copy()
+            if not solution.stuck and guess.fits(Random(0)):
+                if (guess.orders, guess.secrets) == (solution.guess.orders, solution.guess.secrets):
+                    solution.guess.steps = guess.steps[:]  # They need not be judged again.
+                return solution, guess
+        raise CannotImagine("No deal was found that fits all that this seat has seen.")
+
+    def _solution(self, careful: bool) -> Solution:
+        solution = self._solutions.get(careful) or Solution(Guess(self.first, ()), careful)
+        while len(solution.trails) < len(self.sightings) and not solution.stuck:
+            solution = self._solutions[careful] = solution.extended(self.sightings)
+        return solution
 
 
-def _fill(gaps: list[tuple[Could, list[Any], int]], unseen: list[Any], rng: Random) -> None:
-    """The most particular first. One that finds no card takes another gap's, which tries again."""
-    gaps.sort(key=lambda gap: len(gap[0]) + rng.random())
-    filled: list[tuple[Could, list[Any], int]] = []
-    for gap in gaps:
-        for _ in gaps:
-            could, pile, at = gap
-            if fits := [card for card in unseen if card in could]:
-                pile[at] = rng.choice(fits)
-                unseen.remove(pile[at])
-                filled.append(gap)
-                break
-            if not (holders := [n for n, (_, p, i) in enumerate(filled) if p[i] in could]):
-                break
-            filled.append(gap)
-            _, other, there = gap = filled.pop(rng.choice(holders))
-            pile[at], other[there] = other[there], None
+class Key:
+    """A value that is long, so its hash is worked out only once."""
+
+    def __init__(self, value: Hashable) -> None:
+        self.value, self._hash = value, hash(value)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Key) and self.value == other.value
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Key, (self.value,)
+
+    def __repr__(self) -> str:
+        return f"<key {self._hash % 16**8:08x}>"
 
 
-def imagine(view: View, rng: Random, hands: Mapping[int, Sequence[Any]] = {}) -> Engine:
-    """A game that fits `view` and these known `hands`, with all other cards dealt by `rng`."""
-    engine = with_gaps(view, Chance(rng.getrandbits(32)))
-    if not engine._declared.imaginable:
-        raise CardkitError("The size of a pile is secret, so this game cannot be imagined.")
-    for seat, hand in hands.items():
-        hand_of(engine, seat)[:] = hand
-    (view.remembered or Memory(view.rules, view.players)).fill(engine, rng)
-    if any(None in pile for pile in piles_of(engine).values()):
-        engine._redeal(rng)
-    return engine
+def _mix(
+    guess: Guess, slots: Sequence[Slot], trail: Trail, rng: Random, mixing: int = MIXING
+) -> None:
+    """Put the cards of these slots in a random order, of those that the trail allows."""
+    limited = [slot for slot in slots if slot in trail.limits]
+    for _ in range(mixing * len(limited)):
+        one, other = rng.choice(limited), rng.choice(slots)
+        if one[0] == other[0] and trail.may_swap(guess, one, other):
+            guess.swap(one, other)
+    for shuffle in dict.fromkeys(slot[0] for slot in slots):
+        places = [slot[1] for slot in slots if slot[0] == shuffle and slot not in trail.limits]
+        order = guess.orders[shuffle]
+        cards = [order[at] for at in places]
+        rng.shuffle(cards)
+        for at, card in zip(places, cards, strict=True):
+            order[at] = card
+        if len(places) > 1:
+            guess.changed(shuffle[0])
+
+
+def _with_other_last_secrets(guess: Guess, trails: list[Trail], rng: Random) -> Trail:
+    """The last trail, after the secret moves that have only just been made are chosen anew."""
+    first = len(trails)
+    while first - 1 in guess.secrets:
+        first -= 1
+    trail: Trail | None = trails[first - 1]
+    for number in range(first, len(trails)):
+        del guess.secrets[number]
+        trail = followed(guess, number, trail, rng)
+        if not trail or trail.seen != guess.sightings[number]:
+            return trails[-1]
+    assert trail
+    return trail

@@ -65,3 +65,6 @@ class Move(NamedTuple):
         seat = None if self.seat is None else f"player {self.seat + 1}"
         parts = self.verb, *self.cards, self.target, seat
         return " ".join([str(part) for part in parts if part is not None])
+
+
+WAIT = Move("wait")  # what a bot chooses to let a chance to react go by. It is never played

@@ -1,9 +1,8 @@
 """Finding, copying and filling the piles and state that an engine declares."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
-from random import Random
 from typing import TYPE_CHECKING, Any
 
 from cardkit.core.cards import Card
@@ -52,14 +51,32 @@ def _deep(value: Any) -> Any:
     return value if isinstance(value, int | str | Card) else deepcopy(value)
 
 
-def fill_gaps(
-    piles: Sequence[list[Any]], deck: Sequence[Any], seen: Iterable[Any], rng: Random
-) -> None:
-    """Deal what is left of `deck`, once the `seen` cards are out, in the place of each None."""
-    unseen = list((Counter(deck) - Counter(seen)).elements())
-    unseen.sort(key=lambda _: rng.random())
-    for pile in piles:
-        for at, card in enumerate(pile):
-            if card is None:
-                # A position may hold more cards than the deck has.
-                pile[at] = unseen.pop() if unseen else rng.choice(deck)
+def shuffled_with(engine: "Engine", pile: list[Any]) -> set[Any]:
+    """The cards that a deal has just put in a pile, and all that were shuffled with them."""
+    cards = set(pile)
+    return cards.union(*(one for one in engine._chance.outcomes if not cards.isdisjoint(one)))
+
+
+def fill_usual_gaps(engine: "Engine", dealt: "Engine | None") -> None:
+    """Fill each pile from the cards that its like in `dealt` was dealt from, or else from any."""
+    deck, alike = engine.cards(), defaultdict(list)
+    for place, pile in piles_of(engine).items():
+        usual = shuffled_with(dealt, piles_of(dealt)[place]) if dealt else ()
+        alike[frozenset(usual or deck)].append(pile)
+    for usual_cards in sorted(alike, key=len):
+        piles = alike[usual_cards]
+        unseen = Counter(deck) - Counter(census(engine))
+        cards = [card for card in unseen.elements() if card in usual_cards]
+        if len(cards) < sum(pile.count(None) for pile in piles):
+            cards = list(unseen.elements())
+        fill_gaps(engine, piles, cards)
+
+
+def fill_gaps(engine: "Engine", piles: Sequence[list[Any]], unseen: Iterable[Any]) -> None:
+    """Shuffle the `unseen` cards, and deal one in the place of each None."""
+    gaps = [(pile, at) for pile in piles for at, card in enumerate(pile) if card is None]
+    cards = list(unseen)
+    while len(cards) < len(gaps):  # A position may hold more cards than the deck has.
+        cards += engine.cards()
+    for (pile, at), card in zip(gaps, engine.shuffled(cards) if gaps else (), strict=False):
+        pile[at] = card

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, create_model
 from cardkit.core.declarations import NOBODY
 from cardkit.core.errors import CardkitError, unknown, validated
 from cardkit.core.events import Place
-from cardkit.core.piles import piles_of
+from cardkit.core.piles import piles_of, shuffled_with
 from cardkit.core.words import plain, quoted
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ def arrange(engine: "Engine", given: Mapping[str, Any]) -> None:
     in_play = [card for pile in piles.values() for card in pile]
     left = Counter(engine.cards())
     left.subtract(engine.laid_out())
-    usual = {place: _shuffled_with(engine, pile) for place, pile in piles.items()}
+    usual = {place: shuffled_with(engine, pile) for place, pile in piles.items()}
     for place, names in named.items():
         piles[place][:] = [_take(left, name, usual[place]) for name in names]
     others = {place: len(pile) for place, pile in piles.items() if place not in named}
@@ -101,18 +101,12 @@ def arrange(engine: "Engine", given: Mapping[str, Any]) -> None:
     stock[:0] = _drawn(left, in_play, len(in_play))
 
 
-def _shuffled_with(engine: "Engine", pile: list[Any]) -> set[Any]:
-    """The cards that this deal put in a pile, and all that were shuffled with them."""
-    cards = set(pile)
-    return cards.union(*(one for one in engine._chance.outcomes if not cards.isdisjoint(one)))
-
-
 def _like(usual: Any, value: Any, name: str) -> Any:
     if type(usual) is tuple and isinstance(value, list):
         value = tuple(value)
     fits = usual is None or isinstance(value, type(usual))
     if name == "scores":
-        fits = fits and [*map(type, value)] == [int] * len(usual)
+        fits = fits and len(value) == len(usual) and {*map(type, value)} <= {int, float}
     if not fits:
         raise CardkitError(f"In a position, {name} is like {quoted(usual)}, not {quoted(value)}.")
     return value.copy() if isinstance(value, list | dict) else value
@@ -146,4 +140,4 @@ def as_saved(value: Any, depth: int = 0) -> Any:
         return {k: as_saved(v, depth + 1) for k, v in zip(keys, value.values(), strict=True)}
     if isinstance(value, list | tuple):
         return [as_saved(item, depth + 1) for item in value]
-    return value if isinstance(value, int | None) else str(value)
+    return value if isinstance(value, int | float | None) else str(value)

@@ -6,10 +6,11 @@ from typing import Any
 
 from cardkit.core.engine import Engine
 from cardkit.core.errors import IllegalMove, RulesError
-from cardkit.core.events import Event, Moved, Names, Transferred, of_kind
+from cardkit.core.events import Moved, Names
 from cardkit.core.moves import AnyMove, Move
 from cardkit.core.rulebook import refusal_under
 from cardkit.core.rules import Rules, variant_name, variant_title
+from cardkit.core.secrecy import Whereabouts
 from cardkit.core.tracing import answered, error_in
 from cardkit.core.words import listed, plain, quoted
 
@@ -43,6 +44,32 @@ def legal_moves(engine: Engine, seat: int) -> list[Any]:
     return [move for move in _listed(engine, seat) if not engine.forbids(seat, move)]
 
 
+def reactions(engine: Engine, seat: int) -> list[Any]:
+    """What this seat may do out of turn, leaving out any call on another player's mistake."""
+    if not engine._has_reactions or seat in waited_for(engine):
+        return []
+    return [move for move in legal_moves(engine, seat) if not engine._interrupts(move)]
+
+
+def is_legal(engine: Engine, seat: int, move: Any) -> bool:
+    """Whether a move, which is not text, may be played. It is quicker than `checked_move`."""
+    if engine.outcome:
+        return False
+    names = [""] * engine.players
+    if seat in engine.to_move():
+        if not engine._own_moves:
+            return not engine._why_not(seat, move, names)
+        if move in engine.moves(seat) and not engine.forbids(seat, move):
+            return True
+    if type(move) is Move:
+        return move in legal_moves(engine, seat)
+    try:
+        checked_move(engine, seat, move, names)
+    except IllegalMove:
+        return False
+    return True
+
+
 def moves_in_turn(engine: Engine, seat: int) -> list[Any]:
     """The legal moves of a seat that is waited for. There is always one."""
     if not engine._own_moves:
@@ -64,7 +91,7 @@ def _listed(engine: Engine, seat: int) -> list[Any]:
     if engine.outcome:
         return []
     if seat not in engine.to_move():
-        return list(engine._interruptions(seat))
+        return _tidied(engine, answered(engine, "reactions", engine._interruptions(seat)))
     return _tidied(engine, answered(engine, "moves", engine.moves(seat)))
 
 
@@ -100,11 +127,13 @@ def checked_move(engine: Engine, seat: int, given: object, names: Names) -> Any:
         raise IllegalMove(f"{quoted(given)} is not a move.")
     # Going through the notation means that whatever is played can be read from a record.
     # A built-in game can judge a move without listing them all, which may be thousands.
-    offered = _listed(engine, seat) if engine._own_moves else []
+    in_turn = seat in engine.to_move()
+    listing = engine._own_moves if in_turn else engine._own_moves or engine._has_reactions
+    offered = _listed(engine, seat) if listing else []
     move = _among(engine, offered, text)
     if move is None:
-        move = read_move(engine, text) if engine._own_moves else engine._parse(text)
-    if seat not in engine.to_move() and not engine._interrupts(move):
+        move = read_move(engine, text) if listing else engine._parse(text)
+    if not (in_turn or move in offered or engine._interrupts(move)):
         waited = listed(f"{names[other]}'s" for other in engine.to_move())
         reason = f"It is {waited} turn, so {names[seat]} has to wait."
         raise IllegalMove(reason, "players take turns", "printed", "turns")
@@ -192,17 +221,12 @@ def _forbidden(engine: Engine, seat: int, move: Any) -> IllegalMove | None:
 
 def make_move(engine: Engine, seat: int, move: Any) -> None:
     """Play a legal move, and tell whoever is listening."""
-    told = len(engine._events)
-    engine._tell(Moved, seat, move, engine.is_secret(seat, move))
+    told, secret = len(engine._events), engine.is_secret(seat, move)
+    engine._tell(Moved, seat, move, secret)
+    if secret or not (engine.listening and isinstance(move, Move)):
+        engine.play(seat, move)
+        return
+    before = Whereabouts(engine, seat, move)
     engine.play(seat, move)
-    if engine.listening and isinstance(move, Move) and _hides(seat, move, engine._events[told:]):
+    if before.went_unseen(engine, engine._events[told:]):
         engine._events[told] = Moved(seat, move, True)
-
-
-def _hides(seat: int, move: Move, events: Sequence[Event]) -> bool:
-    """Whether a card that the move names left one of its player's piles unseen."""
-    return any(
-        event.shown_to is not None and event.source[1] == seat and card in event.cards
-        for event in of_kind(Transferred, events)
-        for card in (*move.cards, move.target)
-    )

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from cardkit.core import record
+from cardkit.core.errors import CardkitError
+from cardkit.core.events import Arranged, of_kind
 from cardkit.core.history import Step
 from cardkit.core.machinery import scores_of
 from cardkit.core.rules import variant_name
@@ -18,6 +20,8 @@ def to_bytes(game: "Game") -> bytes:
     """The game as a record file holds it."""
     history = game.tree
     deal, *steps = history.line
+    if not game.position and of_kind(Arranged, deal.events):
+        raise CardkitError("This game was imagined from a position, so it cannot be saved.")
     return record.encode(
         record.Record(
             format="cardkit-record",

@@ -1,32 +1,58 @@
 """What a seat may know, worked out from an engine's declarations."""
 
-from collections.abc import Container
+from collections.abc import Container, Hashable
+from random import Random
 from typing import TYPE_CHECKING, Any
 
 from cardkit.core.chance import Chance
-from cardkit.core.declarations import EVERYBODY, OWNER, per_class
+from cardkit.core.declarations import EVERYBODY, OTHERS, OWNER, per_class
 from cardkit.core.engine import Engine
+from cardkit.core.errors import CardkitError
 from cardkit.core.machinery import declared_by, engine_class, new_engine, stateless_engine
 from cardkit.core.piles import copied
-from cardkit.core.rules import Rules
+from cardkit.core.rules import Rules, own_classes
+
+if TYPE_CHECKING:
+    from cardkit.core.game import Game
+    from cardkit.core.memory import Memory
 
 
 class View:
     """What one seat may know. With `seat=None`, what everybody knows.
 
     It has each public pile and all public state by name, its seat's share of a pile such as
-    `hands` as `hand`, and the sizes of the others, as `hand_sizes` and `stock_size`.
+    `hands` as `hand`, and the sizes of the others, as `hand_sizes` and `stock_size`. Each seat's
+    state, and a pile that OTHERS see, have an entry for each seat, with None for what is hidden.
     """
+
+    __slots__ = ("__dict__", "_memory")
 
     rules: Rules
     players: int
     seat: int | None
     to_move: tuple[int, ...]
     hand: tuple[Any, ...]
-    remembered: Any = None  # the seat's Memory, for a bot that `needs_memory`
 
     def __init__(self, seen: dict[str, Any]) -> None:
         self.__dict__ = seen
+        self._memory: Memory | None = None
+
+    def sample(self, rng: Random) -> "Game":
+        """A whole game that would have looked the same to this seat, with its secrets from `rng`.
+
+        It is a `Game` like any other, to play on from or to look back through.
+        """
+        return self._remembered().sample(rng)
+
+    @property
+    def key(self) -> Hashable:
+        """A value for a dict's key, which is equal at moments that this seat cannot tell apart."""
+        return self._remembered().key
+
+    def _remembered(self) -> "Memory":
+        if self._memory is None:
+            raise CardkitError("This view remembers nothing. Let needs_memory() give True.")
+        return self._memory
 
     @property
     def ask(self) -> Any:
@@ -60,7 +86,9 @@ class Viewer:
         plan, self.whole = cls._declared, only is None
         self.kind, self.defaults = cls._view_type or View, plan.defaults
         self.public = [*filter(wanted, ("rules", "players", *plan.public))]
-        self.turn_secrets = plan.turn_secrets
+        self.turn_secrets, self.each_seat = plan.turn_secrets, plan.each_seat
+        self.others = [name for name, pile in plan.piles.items() if pile.seen_by is OTHERS]
+        self.counted = [name for name in self.others if plan.piles[name].counted]
         self.mutable = [name for name in plan.mutable if name in plan.public]
         # Each of these holds a pile's name in the view, its name in the engine, and `each_seat`.
         self.open, self.own, self.sizes = [], [], []
@@ -93,6 +121,17 @@ class Viewer:
                 )
             for name in self.mutable:
                 seen[name] = copied(seen[name])
+            for name, one in self.each_seat.items():
+                seen[name] = tuple(
+                    value if one.seen_by.includes(seat, owner) else None
+                    for owner, value in enumerate(copied(getattr(engine, name)))
+                )
+            for name in self.others:
+                back = (None,) if name in self.counted else ()
+                seen[name] = tuple(
+                    tuple(pile) if OTHERS.includes(seat, owner) else back * len(pile)
+                    for owner, pile in enumerate(getattr(engine, name))
+                )
         return self.kind(seen)
 
 
@@ -102,6 +141,16 @@ viewer_of = per_class(Viewer)
 def view_of(engine: Engine, seat: int | None) -> Any:
     """What this seat may know. With no seat, what everybody knows."""
     return viewer_of(type(engine)).view(engine, seat)
+
+
+def remembering(view: View, memory: "Memory | None") -> Any:
+    """The view, with all that its seat has seen so far."""
+    view._memory = memory
+    return view
+
+
+def memory_in(view: View) -> "Memory | None":
+    return view._memory
 
 
 def glancer(rules: Rules, players: int, fields: Container[str] | None) -> Viewer:
@@ -123,7 +172,7 @@ def piles_in(view: View) -> dict[str, Any]:
     seen, piles = vars(view), {}
     for name, pile in declared_by(view.rules).piles.items():
         held: list[Any]
-        if pile.seen_by is EVERYBODY:
+        if pile.seen_by in (EVERYBODY, OTHERS):
             held = list(map(list, seen[name]) if pile.each_seat else seen[name])
         elif pile.each_seat:
             held = [[None] * size for size in seen.get(pile.size_name, [0] * view.players)]
@@ -142,6 +191,29 @@ def with_gaps(view: View, chance: Chance | None = None) -> Engine:
     for name in (*plan.public, *plan.turn_secrets):
         value = vars(view)[name]
         setattr(engine, name, copied(value) if name in plan.mutable else value)
+    for name in plan.each_seat:
+        _put_in_known(engine, view, name)
     for name, held in piles_in(view).items():
         setattr(engine, name, held)
+    return engine
+
+
+def _put_in_known(engine: Engine, view: View, name: str) -> None:
+    for owner, value in enumerate(copied(list(vars(view)[name]))):
+        if engine._declared.state[name].seen_by.includes(view.seat, owner):
+            getattr(engine, name)[owner] = value
+
+
+def filled_in(view: View, chance: Chance) -> Engine:
+    """A game that fits this view, whatever came before it. Its secrets come from a fresh deal."""
+    engine, dealt = with_gaps(view, chance), None
+    if own_classes(view.rules):
+        dealt = new_engine(view.rules, view.players, chance)
+        dealt.set_up()
+        engine._shuffles = dealt._shuffles
+        for name in engine._declared.secrets:
+            setattr(engine, name, getattr(dealt, name))
+        for name in engine._declared.each_seat:
+            _put_in_known(engine, view, name)
+    engine._fill_gaps(dealt)
     return engine

@@ -24,17 +24,24 @@ def quoted(value: object) -> str:
 
 
 def listed(things: Iterable[object], joint: str = "and") -> str:
-    words = [str(thing) for thing in things]
+    words = [written(thing) for thing in things]
     if len(words) < 2:
         return "".join(words)
     return f"{', '.join(words[:-1])} {joint} {words[-1]}"
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+def written(value: object) -> str:
+    """A value as text. A fraction gets two decimals at most, unless that would make it 0."""
+    if not isinstance(value, float):
+        return str(value)
+    return f"{value:.2g}" if abs(value) < 0.1 else f"{value:.2f}".rstrip("0").rstrip(".")
 
 
-def points(standing: int) -> str:
+def counted(number: float, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{written(number)} {noun}s"
+
+
+def points(standing: float) -> str:
     return counted(standing, "point").replace("-", "−")
 
 
@@ -48,7 +55,7 @@ def shown(value: object) -> str:
         return "on" if value else "off"
     if isinstance(value, tuple | list):
         return ", ".join(getattr(item, "__name__", str(item)) for item in value) or "none"
-    return str(value).replace("_", " ")
+    return written(value).replace("_", " ")
 
 
 def option_key(name: str) -> str:
@@ -62,8 +69,8 @@ def fill(text: str, values: Mapping[str, object]) -> str:
         if found[1] not in values:
             return found[0]
         given: Any = values[found[1]]
-        if isinstance(given, int) and found[2]:
+        if isinstance(given, int | float) and found[2]:
             return counted(given, found[2])
-        return listed(given) if type(given) in (tuple, list) else str(given)
+        return listed(given) if type(given) in (tuple, list) else written(given)
 
     return re.sub(r"{(\w+)(?::([\w ]+))?}", value, text)

@@ -17,6 +17,8 @@ ROOMS = 200  # of visitors, and as many again in classes
 TABLES_PER_CLASS = 20
 PEOPLE_PER_ROOM = 40  # counting watchers, and those who have left
 GAMES_PER_ROOM = 50
+# Seconds to react in: before a bot moves, and before another person's move counts.
+REACTION_SECONDS, FAIR_START = 3.0, 1.5
 NOTE_LENGTH = 300  # so that six of them, with names, fit one note of a record
 NOTES_PER_GAME = 300
 # On a full server, a room with fewer moves than this by people can make way for a new one.

@@ -4,12 +4,14 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from cardkit.bots import BotPlayers, bot_names, find_bot, thinking
 from cardkit.core.dealing import set_up
 from cardkit.core.errors import CardkitError, IllegalMove, short_text, whole_number
 from cardkit.core.game import Game
+from cardkit.core.machinery import has_reactions
 from cardkit.core.referee import interrupts, read_move
 from cardkit.core.replaying import NeedsCode
 from cardkit.rooms import limits, log
@@ -49,6 +51,7 @@ class Room:
         self.seen: dict[str, float] = {}
         self.moment = Moment(-1, 0, 0)
         self.version, self._checked_in = -1, 0.0
+        self._asked: Moment | None = None  # when the bots last let a chance to react go by
         self._players: tuple[Game, str, BotPlayers] | None = None
         self.follow()
 
@@ -239,12 +242,24 @@ class Room:
 
     def play(self, move: object, seen: Moment) -> None:
         """Make a move that was chosen at `seen`: once, or not at all."""
+        if has_reactions(self.game.rules) and self.playing_seat() in self.game.to_move:
+            self._let_others_react()
         with self.changing():
             seat = self.playing_seat()
             if seen != self.moment and not self._still_meant(move, seat, seen):
                 raise IllegalMove(TOO_LATE)
             assert self.me
             self._append(move, seat, self.me.id)
+
+    def _let_others_react(self) -> None:
+        """A quick tap must not take anybody's chance away. The wait is the same whoever could."""
+        if self._people_waiting():
+            time.sleep(max(0, limits.FAIR_START - abs(time.time() - self.deal.moved)))
+        self._bot_moves(None)
+
+    def _people_waiting(self) -> bool:
+        seats = set(range(self.game.players)) - set(self.game.to_move)
+        return not all(map(self.roster.bot_plays, seats))
 
     def _append(self, move: object, seat: int, by: log.Player) -> None:
         story = story_in(self.game.checked_move(move, seat))
@@ -257,25 +272,40 @@ class Room:
         state, since = self.game.engine, self.game.tree.line[seen.moves :]
         if any(step.seat == seat or interrupts(state, step.move) for step in since[1:]):
             return False
+        if any(step.seat not in before.engine.to_move() for before, step in pairwise(since)):
+            return False
         waited_for = all(seat in step.engine.to_move() for step in since)
         return waited_for or interrupts(state, read_move(state, move))
 
     def move_bot(self) -> bool:
         """Make a bot's move if one is due. Any kernel may, and the first to write it wins."""
-        roster, seen = self.roster, self.moment
+        roster, may_react = self.roster, has_reactions(self.game.rules)
         seat = next((seat for seat in self.game.to_move if roster.bot_plays(seat)), None)
-        if seat is None or self.deal.stage != "playing" or roster.paused:
+        if self.deal.stage != "playing" or roster.paused:
+            return False
+        if seat is None and (not may_react or self._asked == self.moment):
             return False
         before_me = roster.present[: roster.present.index(self.me) if self.me else None]
-        patience = TURN_TO_HELP * sum(not self.away(person.device) for person in before_me)
-        if abs(time.time() - self.deal.moved) < roster.pace + patience:
-            return False
+        wait = roster.pace + TURN_TO_HELP * sum(not self.away(one.device) for one in before_me)
+        if may_react and self._people_waiting():
+            wait += max(0, limits.REACTION_SECONDS - roster.pace)
+        return abs(time.time() - self.deal.moved) >= wait and self._bot_moves(seat)
+
+    def _bot_moves(self, seat: int | None) -> bool:
+        """Make a bot's reaction, or else the move of this seat's. Returns whether there was one."""
+        seen, made = self.moment, None
         with thinking():
-            move = self._bots().choose(seat)
+            if has_reactions(self.game.rules) and self._asked != seen:
+                self._asked, seats = seen, range(self.game.players)
+                made = self._bots().reaction(filter(self.roster.bot_plays, seats))
+            if not made and seat is not None:
+                made = seat, self._bots().choose(seat)
+        if not made:
+            return False
         with self.changing() as now:
-            wanted = now.bot_plays(seat) and not now.paused and self.deal.stage == "playing"
+            wanted = now.bot_plays(made[0]) and not now.paused and self.deal.stage == "playing"
             if wanted and self.moment == seen:
-                self._append(move, seat, self._bot)
+                self._append(made[1], made[0], self._bot)
         return True
 
     def _bots(self) -> BotPlayers:

@@ -9,13 +9,14 @@ from cardkit.bots import advice, thinking
 from cardkit.bots.search import SearchBot
 from cardkit.bots.simple import greedy_for, split
 from cardkit.core.errors import CardkitError
-from cardkit.core.events import narrated
+from cardkit.core.events import RoundEnded, Shown, narrated
 from cardkit.core.game import Game
 from cardkit.core.history import Step
+from cardkit.core.moves import WAIT
 from cardkit.core.referee import interrupts, is_usual
 from cardkit.looks import spelled
 from cardkit.ui.boards.base import Board, SeatControls
-from cardkit.ui.scene import Scene
+from cardkit.ui.scene import Scene, Showing
 
 PACES = {"slow": 2.2, "steady": 1.1, "quick": 0.35}
 
@@ -146,14 +147,16 @@ class Controller(ABC):
         if not self.aids.hints:
             raise CardkitError("Hints are turned off here.")
         game, view = self.game, self.controls().view
-        if view.seat not in game.to_move:
-            raise CardkitError("Wait for your turn, then ask again.")
         # Spotting another player's mistake is left to the players.
         moves = [move for move in game.legal_moves(view.seat) if not interrupts(game.engine, move)]
+        if not moves:
+            raise CardkitError("Wait for your turn, then ask again.")
+        if view.seat not in game.to_move:
+            moves.append(WAIT)
         bot = SearchBot() if game.spec.search_iterations else greedy_for(game.rules)
         with thinking():
             move, reason = advice(game, bot, view.seat, moves)
-        if is_usual(game.rules, move):
+        if is_usual(game.rules, move) and move is not WAIT:
             self.board.show(move, view)
         return f"Try: {self.say(move)}. {reason}"
 
@@ -170,6 +173,18 @@ class Controller(ABC):
         if at > 1 and interrupts(self.game.engine, line[at - 1].move):
             return f"{self.sentence(at - 1)} {self.sentence(at)}"
         return self.sentence(at) if at else ""
+
+    def showings(self, seat: int | None) -> list[Showing]:
+        """What this seat has been shown in this round, the latest first."""
+        found: list[Showing] = []
+        for number in range(self.at, -1, -1):
+            for event in reversed(self.game.tree.line[number].events):
+                if isinstance(event, RoundEnded) and number < self.at:
+                    return found
+                if isinstance(event, Shown) and seat in event.seats:
+                    when = self.sentence(number) if number else "At the deal"
+                    found.append(Showing(event.cards, when))
+        return found
 
     def seen(self) -> tuple[Any, list[Any]]:
         """The viewer's view, and their moves."""
@@ -198,6 +213,8 @@ class Controller(ABC):
             arithmetic=self.aids.arithmetic,
             curtain=self.curtain,
             own=self.own(),
+            shown=self.showings(seat),
+            partners=_team_letters(game.teams),
         )
 
     def context(self, scene: Scene) -> dict[str, Any]:
@@ -206,4 +223,14 @@ class Controller(ABC):
         own = board.scene(scene.view, scene.moves)
         if board.answers and not scene.answers:
             own |= dict.fromkeys(board.answers, ()) | {"prompt": "Which move would you make?"}
-        return vars(scene) | {"my_turn": scene.my_turn, "board": board} | own
+        if scene.reacting and not board.picked:
+            own["prompt"] = "You may react, or wait."
+        turn = {"my_turn": scene.my_turn, "reacting": scene.reacting}
+        return vars(scene) | turn | {"board": board} | own
+
+
+def _team_letters(teams: Sequence[Sequence[int]]) -> dict[int, str]:
+    """A letter for each seat's team, if there are teams to tell apart."""
+    if len(teams) < 2:
+        return {}
+    return {seat: letter for letter, team in zip("ABCDEF", teams, strict=False) for seat in team}

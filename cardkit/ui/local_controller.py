@@ -9,8 +9,12 @@ from cardkit.bots import BotPlayers, find_bot, per_seat, thinking
 from cardkit.core import record
 from cardkit.core.bot import Bot, bot_name
 from cardkit.core.errors import CardkitError
+from cardkit.core.events import Shown, of_kind
 from cardkit.core.game import Game
 from cardkit.core.history import Step
+from cardkit.core.machinery import has_reactions
+from cardkit.core.referee import reactions
+from cardkit.rooms import limits
 from cardkit.ui.boards import board_for
 from cardkit.ui.controller import Aids, Controller
 from cardkit.ui.scene import Button, Scene
@@ -63,11 +67,45 @@ class LocalController(Controller):
         self.since = time.monotonic()
         # Bots wait while someone looks back, or they would play on from every move visited.
         self.live = self.at == self.length
-        if self.paused or self.revealed not in self.game.to_move:
+        self.bots_asked = self.passed = self.game.is_over or not has_reactions(self.game.rules)
+        self.reactor: int | None = None  # who has asked for the screen, out of turn
+        just_shown = of_kind(Shown, self.game.tree.now.events)
+        # Somebody who has peeked keeps the screen, to see what it was.
+        peeked = self.live and any(self.revealed in event.seats for event in just_shown)
+        if self.paused or not (peeked or self.revealed in self.game.to_move):
             self.revealed = None
 
     @property
+    def holding(self) -> bool:
+        """Whether the game waits for somebody whose turn it is not, until they say so."""
+        if self.game.is_over or not self.live:
+            return False
+        if self.alone:
+            return not self.passed and bool(reactions(self.game.engine, self.humans[0]))
+        return self.reactor is not None or self.revealed not in (None, *self.game.to_move)
+
+    def claim(self, seat: int) -> None:
+        """Somebody wants to react. Anybody may ask, so asking is all that the others learn."""
+        if seat in self.reactors:
+            self.conceal()
+            self.reactor = seat
+
+    def let_go(self) -> None:
+        """Whoever was being waited for has seen enough, and does nothing."""
+        self.conceal()
+        self.reactor, self.passed, self.board = None, True, board_for(self.game.spec)()
+
+    @property
+    def reactors(self) -> list[int]:
+        if self.alone or self.holding or self.game.is_over or not self.live:
+            return []
+        waiting = [seat for seat in self.humans if seat not in self.game.to_move]
+        return waiting if has_reactions(self.game.rules) else []
+
+    @property
     def next_human(self) -> int | None:
+        if self.reactor is not None:
+            return self.reactor
         return next((seat for seat in self.game.to_move if seat in self.humans), None)
 
     @property
@@ -91,10 +129,15 @@ class LocalController(Controller):
     def viewer(self) -> int | None:
         if self.alone:
             return self.humans[0]
-        if not self.secretive or not self.board.private(self.game.view()):
+        if not self.secretive or not self._private():
             return self.next_human
         # Looking back must not show what a hand held before its secret moves.
         return self.revealed if self.live else None
+
+    def _private(self) -> bool:
+        """Whether a seat's screen may show what the others must not see."""
+        shown = any(self.showings(seat) for seat in self.humans)
+        return shown or self.board.private(self.game.view())
 
     @property
     def curtain(self) -> int | None:
@@ -116,14 +159,39 @@ class LocalController(Controller):
 
     @property
     def ticking(self) -> bool:
-        waiting = self.paused and self.humans
-        return self.autoplay or (self.live and self.next_bot is not None and not waiting)
+        waiting = (self.paused and self.humans) or self.holding
+        bots_may_move = self.next_bot is not None or bool(self.bots and not self.bots_asked)
+        return self.autoplay or (self.live and bots_may_move and not waiting)
+
+    @property
+    def pace(self) -> float:
+        """Seconds before a bot's move. People who share the screen need time to ask for it."""
+        if self.reactors and not self.autoplay:
+            return max(self.aids.pace, limits.REACTION_SECONDS)
+        return self.aids.pace
+
+    def _bot_reacts(self) -> bool:
+        """Give the bots their one chance to react to the last move. Returns whether one took it."""
+        if self.bots_asked or not self.live:
+            return False
+        self.bots_asked = True
+        reaction = None
+        with thinking():
+            reaction = self.players.reaction(self.bots)
+        if reaction:
+            self.game.advance(reaction[1], reaction[0])
+            self._moved()
+        return bool(reaction)
 
     def tick(self) -> None:
         if self.autoplay:
             self.autoplay = self.at + 1 < self.length
             self.game.go_to(min(self.at + 1, self.length))
-        elif self.live and self.next_bot is not None:
+        elif self.holding:
+            return
+        elif self.next_bot is None:
+            self._bot_reacts()
+        elif self.live:
             with thinking():
                 self.players.play(1)
             self._moved()
@@ -151,6 +219,10 @@ class LocalController(Controller):
 
     def play(self, move: object, seat: int) -> None:
         tree = self.game.tree
+        self.game.checked_move(move, seat)
+        # A quick tap must not take a bot's chance away.
+        if seat in self.game.to_move and self._bot_reacts():
+            raise CardkitError(f"Somebody got in first. {self.sentence(self.at)}")
         if tree.find(seat, self.game.checked_move(move, seat)) not in tree.line[self.at + 1 :][:1]:
             self._tell_if_looking_back(seat, moved=True)
         step = self.game.advance(move, seat)
@@ -179,7 +251,9 @@ class LocalController(Controller):
         scene = super().scene()
         return replace(
             scene,
-            can_conceal=self.revealed is not None and self.board.private(scene.view),
+            can_conceal=self.revealed in self.game.to_move and self._private(),
+            holding=self.holding,
+            reactors=self.reactors,
             looking_back=not self.live,
             can_resume=not (self.live or self.autoplay or scene.my_turn),
             watched=self.secretive and self.at < self.length and not self.autoplay,

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from cardkit.core.machinery import has_reactions
 from cardkit.ui.boards.base import Journey
 
 
@@ -12,6 +13,13 @@ class Notice(NamedTuple):
     text: str
     rule: str = ""
     source: str = ""
+
+
+class Showing(NamedTuple):
+    """Cards that a seat was shown, and the log's sentence on the move that showed them."""
+
+    cards: Sequence[Any]
+    sentence: str
 
 
 class Button(NamedTuple):
@@ -43,6 +51,10 @@ class Scene:
     can_resume: bool = False
     watched: bool = False  # whether the others will be told of a move from here
     peeks: Sequence[str] = ()
+    shown: Sequence[Showing] = ()  # to this seat, in this round
+    holding: bool = False  # whether the screen stays with its viewer until they say so
+    reactors: Sequence[int] = ()  # the people at this screen who might react
+    partners: Mapping[int, str] = field(default_factory=dict)  # each seat's team, by its letter
     in_room: bool = False
     awaited: bool = False
     headline: str = ""
@@ -54,6 +66,12 @@ class Scene:
     own: Mapping[int, Any] = field(default_factory=dict)  # the board's `afterwards`, by seat
     written: Callable[[str], str] = lambda about: ""  # a story so far, by what it is about
     still: bool = False  # a picture, which takes no taps
+
+    @property
+    def reacting(self) -> bool:
+        """Whether the viewer has a move to make out of turn."""
+        has_moves = bool(self.moves or self.added_moves)
+        return has_moves and not self.my_turn and has_reactions(self.view.rules)
 
     @property
     def my_turn(self) -> bool:

@@ -139,6 +139,7 @@ class GoFish(cardkit.Engine):
         self.say("They handed over {count}." if found else "Go fish!", count=len(found))
         for card in found:
             self.transfer(card, self.hands[move.seat], hand, face_up=True)
+        self.look_for(self.hands[move.seat], lambda card: card == move.card)  # None is left.
         if not found:
             self.deal(self.stock, hand)
             self.end_turn()
@@ -195,7 +196,8 @@ class Hearts(cardkit.Engine):
 
     def start_tricks(self):
         self.passed = True
-        self.current = self.hands.index(min(self.hands, key=min))  # who holds the 2♣
+        self.current = self.hands.index(min(self.hands, key=min))
+        self.look_for(self.hands[self.current], lambda card: card.name == "2♣")
 
     def to_move(self):
         return [self.current] if self.passed else [s for s in self.seats if not self.passing[s]]

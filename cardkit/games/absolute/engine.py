@@ -8,7 +8,7 @@ from pydantic import Field
 from cardkit.core.declarations import OWNER, State
 from cardkit.core.engine import leaders
 from cardkit.core.errors import CardkitError
-from cardkit.core.events import Names
+from cardkit.core.events import Names, Narrowed
 from cardkit.core.positions import Position, at_most
 from cardkit.core.rulebook import Breach
 from cardkit.core.views import View
@@ -81,6 +81,8 @@ class AbsoluteRules(AbsoluteOptions):
         for size in range(self.hand_size):
             for seat in self.seats:
                 self.hands[seat] += carried[seat][size : size + 1] or (self.stock.pop(),)
+        for card in (card for cards in carried for card in cards):
+            self._tell(Narrowed, (card,), frozenset([card]), True)  # All know where it is.
         self.current = self.first_seat()
 
     def _next_playable(self) -> int:
@@ -174,7 +176,7 @@ class AbsoluteRules(AbsoluteOptions):
 
     def end_turn(self) -> None:
         if not self.sets[self.current]:
-            self._tell(StillSetless, self.current, self.round, tuple(self.hands[self.current]))
+            self._tell(StillSetless, self.current, self.round, tidy(self.hands[self.current]))
         super().end_turn()
         self.round_turns += 1
         self.step, self.must_discard = "draw", False

@@ -7,7 +7,7 @@ from typing import Any
 from cardkit.core.declarations import NOBODY, OWNER, Pile, State, option, stateless
 from cardkit.core.engine import Engine, leaders
 from cardkit.core.errors import CardkitError
-from cardkit.core.events import Names
+from cardkit.core.events import Names, Narrowed
 from cardkit.core.rulebook import Breach
 from cardkit.core.views import View
 from cardkit.core.words import counted, listed
@@ -223,6 +223,8 @@ class AwesomeRules(Engine):
         if ideas and not self.waiting:
             self.shown = tuple(self.shuffled(ideas, f"round {len(self.rounds)}")[::-1])
             self.say("The Ideas were shuffled and shown.")
+            for idea in ideas if self.listening else ():
+                self._tell(Narrowed, (idea,), frozenset(ideas), True)
             self.ask("choose", self.judges)
         elif not self.waiting:
             self.end_round(None)
@@ -247,6 +249,7 @@ class AwesomeRules(Engine):
         points = 0
         if winner is not None:
             self.score(winner, points := self.pair_points(judged))
+            self._tell(Narrowed, (idea,), frozenset([idea]), True)
         self._tell(Judged, judged, points)
         self.rounds, self.just_ended = (*self.rounds, judged), "round"
         self.awesome, self.shown, self.votes = None, (), ()

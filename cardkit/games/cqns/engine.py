@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from random import Random
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator, Field
@@ -172,7 +171,8 @@ class CqnsRules(Engine):
 
     def _interruptions(self, seat: int) -> Sequence[Any]:
         cards = self.table.cards if self.honour and not self.sequence else {}
-        return [Move("call", cell) for cell, card in cards.items() if not card.called]
+        calls = [Move("call", cell) for cell, card in cards.items() if not card.called]
+        return calls if seat in self.to_move() else [*calls, *self.reactions(seat)]
 
     def _interrupts(self, move: Any) -> bool:
         return bool(move.verb == "call")
@@ -334,9 +334,10 @@ class CqnsRules(Engine):
     def laid_out(self) -> Iterable[int]:
         return [card.number for card in self.table.cards.values()]
 
-    def _redeal(self, rng: Random) -> None:
+    def _fill_gaps(self, dealt: Engine | None) -> None:
         """Each seat's hidden cards come from its own deck."""
         for seat in (*self.seats, None):
             piles = [pile for (_, owner), pile in piles_of(self).items() if owner == seat]
-            placed = [card.number for card in self.table.cards.values() if card.owner == seat]
-            fill_gaps(piles, self.cards(), [*placed, *(n for pile in piles for n in pile)], rng)
+            seen = [card.number for card in self.table.cards.values() if card.owner == seat]
+            seen += [number for pile in piles for number in pile]
+            fill_gaps(self, piles, (Counter(self.cards()) - Counter(seen)).elements())

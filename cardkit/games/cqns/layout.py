@@ -156,5 +156,8 @@ class Layout:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Layout) and list(self.cards.items()) == list(other.cards.items())
 
+    def __hash__(self) -> int:
+        return hash(tuple(self.cards.items()))
+
     def __repr__(self) -> str:
         return f"Layout({self.cards})"

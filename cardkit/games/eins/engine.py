@@ -6,9 +6,10 @@ from typing import Any
 
 from cardkit.core.declarations import OWNER, State, option, stateless
 from cardkit.core.errors import CardkitError
-from cardkit.core.events import Names
+from cardkit.core.events import Names, Narrowed
 from cardkit.core.positions import Position
 from cardkit.core.rulebook import Breach
+from cardkit.core.tracing import is_own
 from cardkit.core.views import View
 from cardkit.core.words import cards_left
 from cardkit.games.cqns.engine import MOST_CARDS
@@ -161,7 +162,7 @@ class EinsRules(DeckRules):
     def take_card(self, seat: int) -> None:
         """Draw for want of a match. The turn goes on if the card can be played."""
         count, playable = 0, False
-        if self.listening and self.must_play and not self.rules.variants:
+        if self.listening and self.must_play and not self._may_hold_back():
             self.look_for(
                 self.hands[seat], lambda card: card.number and self.matches(card, self.top)
             )
@@ -169,6 +170,9 @@ class EinsRules(DeckRules):
             if not (cards := self.from_stock(seat)):
                 break
             count, playable = count + 1, not cards[0].number or self.matches(cards[0], self.top)
+            if self.listening:
+                ways = self.ways_to_play(self.cards(), self.top)
+                self._tell(Narrowed, tuple(cards), frozenset(ways), playable)
         self._tell(Drew, seat, count)
         self.empty_draws = 0 if count else self.empty_draws + 1
         if playable:
@@ -177,6 +181,10 @@ class EinsRules(DeckRules):
             self.end_hand(None)
         else:
             self.end_turn()
+
+    def _may_hold_back(self) -> bool:
+        """Whether a user's variant may let a player draw who holds a match."""
+        return any(map(is_own, self.rules.overriding("moves", "forbids", "play")))
 
     @book.EMPTY_STOCK
     def from_stock(self, seat: int) -> list[Card]:

@@ -40,8 +40,8 @@ class Stacking(EinsRules):
         return [*(f"play {card}" for card in alike), "pass"]
 
     def after_card(self, seat: int, move: Any) -> None:
-        number = move.card.number
-        self.stacking = number > 0 and any(card.number == number for card in self.hands[seat])
+        number, hand = move.card.number, self.hands[seat]
+        self.stacking = number > 0 and bool(self.look_for(hand, lambda card: card.number == number))
         if not self.stacking:
             super().after_card(seat, move)
 
@@ -50,4 +50,19 @@ class Stacking(EinsRules):
         super().end_turn()
 
 
-VARIANTS = (DrawTwo, Stacking)
+class JumpIn(EinsRules):
+    """Out of turn, you may play a card other than a zero that has the top card's number and sign.
+    Play goes on from you."""
+
+    def reactions(self, seat: int) -> Sequence[Any]:
+        alike = [card for card in self.hands[seat] if card.value == self.top.value]
+        return [f"play {card}" for card in alike if card.number]
+
+    def play(self, seat: int, move: Any) -> None:
+        if seat != self.current:
+            self.say("{seat} jumped in!", seat=seat)
+            self.current, self.another_turn = seat, False
+        super().play(seat, move)
+
+
+VARIANTS = (DrawTwo, Stacking, JumpIn)

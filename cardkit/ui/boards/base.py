@@ -43,6 +43,8 @@ class Board:
     explained: ClassVar[str] = ""  # an option whose help matters when choosing the players
     has_arithmetic: ClassVar[bool] = False  # whether there is help that a teacher can turn off
 
+    picked: Any = None
+
     def __init__(self) -> None:
         self.hinted: Any = None
 

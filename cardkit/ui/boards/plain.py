@@ -3,19 +3,18 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from random import Random
 from typing import Any, NamedTuple
 
 from cardkit.core.cards import Face, checked_face
 from cardkit.core.catalog import GameSpec
-from cardkit.core.declarations import EVERYBODY, OWNER
+from cardkit.core.chance import Chance
+from cardkit.core.declarations import EVERYBODY, OTHERS, OWNER
 from cardkit.core.errors import CardkitError
 from cardkit.core.machinery import declared_by, new_engine
-from cardkit.core.memory import imagine
 from cardkit.core.rules import Rules
 from cardkit.core.tracing import explained
-from cardkit.core.views import piles_in
-from cardkit.core.words import counted
+from cardkit.core.views import filled_in, piles_in
+from cardkit.core.words import counted, shown
 from cardkit.looks import faces
 from cardkit.ui.boards.base import Board, SeatControls
 
@@ -106,7 +105,9 @@ class PlainBoard(Board):
 
     def private(self, view: Any) -> bool:
         plan = declared_by(view.rules)
-        return bool(plan.turn_secrets) or any(pile.seen_by is OWNER for pile in plan.piles.values())
+        audiences = {pile.seen_by for pile in plan.piles.values()}
+        audiences |= {state.seen_by for state in plan.state.values()}
+        return OWNER in audiences or OTHERS in audiences
 
     @explained
     def scene(self, view: Any, moves: Sequence[Any]) -> dict[str, Any]:
@@ -129,7 +130,8 @@ class PlainBoard(Board):
             "lit_piles": [n for n, pile in enumerate(piles) if len(_aimed(ready, pile)) == 1],
             "lit_seats": [seat for seat in engine.seats if len(_at(ready, seat)) == 1],
             "onto": lambda card: bool(picked) and len(_onto(ready, card)) == 1,
-            "counters": _counters(view),
+            "counters": _counters(view, None),
+            "seat_counters": [_counters(view, seat) for seat in engine.seats],
             "scored": view.keeps_score or any(view.scores),
             "longest": LONGEST_SPREAD,
         }
@@ -157,31 +159,40 @@ def _prompt(needed: list[int], ready: list[Any], piles: list[Shown], picked: boo
 
 
 def _piles(view: Any) -> list[Shown]:
-    plan, shown = declared_by(view.rules), []
+    plan, found = declared_by(view.rules), []
     deck = new_engine(view.rules, view.players).cards()
     order = {card: place for place, card in enumerate(deck)}
     for name, held in piles_in(view).items():
         pile = plan.piles[name]
-        hand = pile.seen_by is OWNER and name in ("hand", "hands")
+        is_hands = pile.seen_by in (OWNER, OTHERS) and name in ("hand", "hands")
         for seat, cards in enumerate(held) if pile.each_seat else [(None, held)]:
             if pile.layout != "none" and (pile.counted or pile.seen_by is EVERYBODY or cards):
-                cards = sorted(cards, key=lambda card: order.get(card, 0)) if hand else cards
-                stacked = pile.layout == "stack" or (
-                    None in cards and (seat is None or bool(cards[3:]))
-                )
-                shown.append(Shown(name, seat, cards, stacked, hand))
-    return shown
+                # A hand that its owner cannot see keeps its order, and the others' lie open.
+                hand = is_hands and (pile.seen_by is OWNER or None in cards or seat == view.seat)
+                if hand and pile.seen_by is OWNER:
+                    cards = sorted(cards, key=lambda card: order.get(card, 0))
+                face_down = None in cards and (seat is None or len(cards) > 3)
+                stacked = pile.layout == "stack" or face_down
+                found.append(Shown(name, seat, cards, stacked, hand))
+    return found
 
 
-def _counters(view: Any) -> dict[str, Any]:
-    state = declared_by(view.rules).state.items()
-    return {one.label: vars(view)[name] for name, one in state if one.label and name in vars(view)}
+def _counters(view: Any, seat: int | None) -> dict[str, str]:
+    """The labelled state of one seat, or of the table, that is in sight and has a value."""
+    found = {}
+    for name, one in declared_by(view.rules).state.items():
+        if one.label and name in vars(view) and one.each_seat == (seat is not None):
+            value = vars(view)[name] if seat is None else vars(view)[name][seat]
+            if value is not None and value != "":
+                is_number = isinstance(value, int | float)
+                found[one.label] = shown(value).replace("-", "−") if is_number else shown(value)
+    return found
 
 
 def _listed_with(view: Any, card: Any) -> list[str]:
     """The moves with this card that the game lists, though it may forbid them."""
     with suppress(Exception):  # It will be reported if the move is made.
-        listed = imagine(view, Random(0)).moves(view.seat)
+        listed = filled_in(view, Chance(0)).moves(view.seat)
         return [str(move) for move in listed if card in getattr(move, "cards", ())]
     return []
 

@@ -88,7 +88,7 @@ class LocalPage(TablePage):
 
     @property
     def wait(self) -> float | None:
-        return self.controller.aids.pace if self.controller.ticking and not self.panel else None
+        return self.controller.pace if self.controller.ticking and not self.panel else None
 
     def _game_changed(self) -> None:
         self.controller.refresh()
@@ -150,6 +150,15 @@ class LocalPage(TablePage):
     def do_note(self, *, note: str, mark: str) -> None:
         super().do_note(note=note, mark=mark)
         self.unsaved = True
+
+    @perishable
+    def do_claim(self, seat: int) -> None:
+        self.controller.claim(seat)
+        self.moved_on()  # A tick that is on its way must not move a bot now.
+
+    @perishable
+    def do_let_go(self) -> None:
+        self.controller.let_go()
 
     def do_step(self, by: int) -> None:
         self.controller.go_to(self.controller.at + by)

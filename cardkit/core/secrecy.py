@@ -1,0 +1,75 @@
+"""Whether a move must be kept secret, going by where the cards that it names have gone."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from cardkit.core.declarations import EVERYBODY
+from cardkit.core.engine import Engine
+from cardkit.core.events import Event, TableCleared, Transferred, of_kind
+from cardkit.core.moves import Move
+from cardkit.core.piles import piles_of
+from cardkit.core.words import plain
+
+
+def named_in(move: Any, cards: Iterable[Any]) -> list[Any]:
+    """Those of these cards that a move names: as one of its parts, or in its words."""
+    if not isinstance(move, Move):
+        return [card for card in cards if card in move.cards]
+    if move.card is not None or move.target is not None or move.seat is not None:
+        parts = (*move.cards, *(move.target if type(move.target) is tuple else (move.target,)))
+        return [card for card in cards if card in parts]
+    words = _spaced(move.verb)
+    return [card for card in cards if _spaced(str(card)) in words]
+
+
+def _spaced(text: str) -> str:
+    return f" {plain(text.replace(',', ' '))} "
+
+
+class Whereabouts:
+    """Where a move's cards lie before it, among the piles that its player sees and some do not."""
+
+    def __init__(self, engine: Engine, seat: int, move: Move) -> None:
+        self.private = {
+            (name, owner): pile[:]
+            for (name, owner), pile in piles_of(engine).items()
+            if (seen_by := engine._declared.piles[name].seen_by) is not EVERYBODY
+            and seen_by.includes(seat, owner)
+        }
+        self.cards = named_in(move, (card for pile in self.private.values() for card in pile))
+        self.in_sight = _in_sight(engine) if self.cards else []
+
+    def went_unseen(self, engine: Engine, events: Sequence[Event]) -> bool:
+        """Whether one of them has moved since, and not everybody saw it go."""
+        for card in self.cards:
+            told = [
+                event
+                for event in of_kind(Transferred, events)
+                if card in event.cards and event.source in self.private
+            ]
+            if any(event.shown_to is not None for event in told):
+                return True
+            if not told and self._moved_by_hand(engine, card, events):
+                return True
+        return False
+
+    def _moved_by_hand(self, engine: Engine, card: Any, events: Sequence[Event]) -> bool:
+        """Whether it went, by a list's own methods, to where not everybody sees it."""
+        for cleared in of_kind(TableCleared, events)[:1]:
+            engine = cleared.engine
+        piles, gone, reordered = piles_of(engine), 0, False
+        for place, before in self.private.items():
+            after = piles[place]
+            gone += max(0, before.count(card) - after.count(card))
+            if card in before and before != after and len(before) == len(after):
+                reordered |= before.count(card) == after.count(card)
+        arrived = _in_sight(engine).count(card) - self.in_sight.count(card)
+        return gone > arrived or (reordered and arrived <= 0)
+
+
+def _in_sight(engine: Engine) -> list[Any]:
+    cards = list(engine.laid_out())
+    for (name, _), pile in piles_of(engine).items():
+        if engine._declared.piles[name].seen_by is EVERYBODY:
+            cards += pile
+    return cards

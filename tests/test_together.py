@@ -1,0 +1,231 @@
+"""Secrets, teams, reactions and fractions: what a designer can say, and what follows from it."""
+
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from helpers import moves, played, refused, wander
+
+import cardkit
+from cardkit.bots import BotPlayers, find_bot
+from cardkit.core.catalog import GAMES
+from cardkit.ui.local_controller import LocalController
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+@pytest.fixture(autouse=True)
+def games(examples):
+    cardkit.load_code(Path(__file__).with_name("secret_games.py"))
+
+
+def base():
+    return GAMES["on_top"].engine.__base__
+
+
+class TestSecretMoves:
+    @pytest.mark.parametrize("move", ["give 7", "tuck 7", "under 7"])
+    def test_a_card_that_stays_hidden_is_not_named(self, move):
+        game = played(cardkit.new_game("tuck", position={"hands": [[7, 2], [3, 4]]}), move)
+        assert game.log == ["Player 1 has moved."]
+        assert (game.engine.hands[1][-1] if move == "give 7" else game.engine.stock[0]) == 7
+
+    @pytest.mark.parametrize("move", ["lay 7", "boast 7", "last 7"])
+    def test_one_that_is_laid_open_or_only_named_is(self, move):
+        game = played(cardkit.new_game("tuck", position={"hands": [[7, 2], [3, 4]]}), move)
+        assert game.log == [f"Player 1: {move}."]
+
+    @pytest.mark.parametrize(
+        ("method", "leak", "found"),
+        [
+            ("to_move", lambda game: [int(game.hands[1][0] > 6)], "Who is waited for"),
+            ("forbids", lambda game, _, move: move == "b" and f"{game.stock[0]}!", "refusal of"),
+            ("forbids", lambda game, _, move: move == "b" and game.stock[0] > 6, "legal moves"),
+            ("standings", lambda game: [hand[0] for hand in game.hands], "standings"),
+        ],
+    )
+    def test_check_finds_a_leak(self, method, leak, found):
+        class Leaky(base()):
+            def moves(self, seat):
+                return ["a", "b"]
+
+            def play(self, seat, move):
+                self.end_turn()
+                self.finish([0])
+
+        setattr(Leaky, method, leak)
+        cardkit.add_game(Leaky)
+        with pytest.raises(cardkit.CheckFailed, match=found):
+            cardkit.check("leaky", games=8, bots="random")
+
+
+class TestViews:
+    def test_a_hand_that_the_others_see(self):
+        game = cardkit.new_game("lighthouse", 3, seed=1)
+        hands, view = game.engine.hands, game.view(1)
+        assert view.hands == (tuple(hands[0]), (None,) * 3, tuple(hands[2]))
+        assert (view.hand, game.view().hands) == ((), ((None,) * 3,) * 3)
+
+    def test_each_seats_secret_state(self):
+        game = played(cardkit.new_game("auction"), "bid 3")
+        assert [game.view(seat).chips for seat in (0, 1, None)] == [
+            (8, None, None),
+            (None, 11, None),
+            (None, None, None),
+        ]
+        game.undo()
+        assert game.view(0).chips[0] == 11
+
+    def test_only_its_seat_hears_what_was_shown(self):
+        game = played(cardkit.new_game("peek", position={"hands": [[1], [9]]}), "peek")
+        (shown,) = (e for e in game.tree.now.events if isinstance(e, cardkit.Shown))
+        assert [shown.seen_by(seat).cards for seat in (0, 1, None)] == [(9,), (None,), (None,)]
+
+
+class TestTeams:
+    def test_partners_win_by_their_total(self):
+        hands = [["AS", "2H", "2D"], ["KS", "AH", "3D"], ["2S", "3H", "AD"], ["3S", "4H", "4D"]]
+        game = cardkit.new_game("whist", position={"hands": hands, "trumps": ["2C"]})
+        played(
+            game,
+            *(
+                f"play {card}"
+                for card in ["AS", "KS", "2S", "3S", "2H", "AH", "3H", "4H", "3D", "AD", "4D", "2D"]
+            ),
+        )
+        assert (game.scores, game.winners, game.outcome) == ([1, 1, 1, 0], [0, 2], "won")
+        assert game.ending() == "Player 1 and Player 3 win together."
+
+    @pytest.mark.parametrize(("card", "winners", "outcome"), [(1, [0, 1], "won"), (4, [], "lost")])
+    def test_a_co_operative_game_is_won_or_lost(self, card, winners, outcome):
+        position = {"hands": [[f"red {card}"], ["blue 2"]], "lives": 1}
+        game = played(cardkit.new_game("lighthouse", position=position, to_build=1), "build card 1")
+        assert (game.winners, game.outcome, game.teams) == (winners, outcome, [(0, 1)])
+
+    def test_secret_sides_are_told_only_at_the_end(self):
+        hands = [["crew"], ["crew"], ["stowaway"], ["crew"]]
+        game = cardkit.new_game("stowaway", position={"hands": hands})
+        assert game.teams == []
+        assert "teams" not in vars(game.view(0))
+        assert game.after("accuse player 2").winners == [2]
+        assert game.after("accuse player 3").teams == [(0, 1, 3), (2,)]
+        assert game.after("accuse player 3").winners == [0, 1, 3]
+
+    def test_teams_that_are_set_in_play_stay_out_of_views(self):
+        @cardkit.add_game
+        class Sides(GAMES["spy"].engine):
+            def set_up(self):
+                super().set_up()
+                self.teams = ([seat for seat in self.seats if self.hands[seat] == ["a"]],)
+                self.teams = tuple(map(tuple, self.teams))
+
+        game = cardkit.new_game("sides")
+        assert (game.teams, "teams" in vars(game.view(0))) == ([], False)
+
+    def test_a_seat_in_two_teams_is_an_error(self):
+        @cardkit.add_game
+        class Muddle(GAMES["spy"].engine):
+            teams = ((0, 1), (1, 2))
+
+        with pytest.raises(cardkit.CardkitError, match="no seat twice"):
+            cardkit.new_game("muddle")
+
+    def test_search_acts_on_a_clue(self):
+        position = {"hands": [["blue 4", "red 4"], ["red 3", "red 1", "blue 3"]], "lives": 1}
+        game = cardkit.new_game("lighthouse", position=position, to_build=1)
+        game.play("show card 2 player 2")
+        assert cardkit.hint(game, "search").move == "build card 2"
+
+
+JUMP = {"hands": [["+7H", "+1C", "+2C"], ["-4H", "+5C"], ["+7C", "-7D", "+0S"]], "top": "+3H"}
+
+
+def jumping(**changes):
+    game = cardkit.new_game("eins", position=JUMP | changes, variants=["jump_in"], seed=1)
+    return played(game, "play +7H")
+
+
+class TestReactions:
+    def test_a_player_jumps_in_and_play_goes_on_from_them(self):
+        game = jumping()
+        assert (game.to_move, moves(game, 2), moves(game, 0)) == ([1], {"play +7C"}, set())
+        refused(game, "play -7D", "has to wait", seat=2)
+        refused(game, "play +0S as 7", "has to wait", seat=2)
+        game.play("play +7C", seat=2)
+        assert game.to_move == [0]
+        assert game.log[-1] == "Player 3 jumped in! Player 3 played +7C."
+
+    def test_nobody_can_tell_who_could(self):
+        other = jumping(hands=[*JUMP["hands"][:2], ["+8C", "-7D", "+0S"]])
+        assert all(other.view(seat).key == jumping().view(seat).key for seat in (0, 1, None))
+
+    def test_bots_have_equal_chances_and_do_not_always_take_them(self):
+        hands = [["+7H", "+1C"], ["-4H"], ["+7C", "+2C"], ["+7D", "+2D"]]
+        first = Counter()
+        for seed in range(200):
+            game = cardkit.new_game(
+                "eins", position=JUMP | {"hands": hands}, variants=["jump_in"], seed=seed
+            )
+            bots = [find_bot("random", game.spec)] * 4
+            BotPlayers(played(game, "play +7H"), bots).play(1)
+            first[game.history[-1].seat] += 1
+        # Each jumps half the time: 3 in 8 for each, and 2 in 8 for neither.
+        assert all(abs(first[seat] - due) < 22 for seat, due in {1: 50, 2: 75, 3: 75}.items())
+
+    @pytest.mark.parametrize("bot", ["greedy", "search"])
+    def test_a_hint_says_to_jump_in_with_a_last_card(self, bot):
+        game = jumping(hands=[*JUMP["hands"][:2], ["+7C"]])
+        assert cardkit.hint(game, bot, seat=2).move == "play +7C"
+
+    def test_bots_wait_for_a_lone_person_who_could_react(self):
+        table = LocalController(jumping(), ["greedy", "greedy", "human"])
+        assert not table.ticking
+        table.let_go()
+        table.tick()
+        assert table.game.history[-1].seat == 1
+
+    def test_a_quick_tap_does_not_cheat_a_bot(self):
+        table = LocalController(jumping(), ["human", "human", "greedy"])
+        with pytest.raises(cardkit.CardkitError, match="got in first"):
+            table.play("play -4H", 1)
+        assert table.game.history[-1].seat == 2
+
+    def test_a_shared_screen_offers_everybody_the_same(self):
+        table = LocalController(jumping(), "human")
+        assert (table.reactors, table.curtain) == ([0, 2], 1)
+        table.claim(2)
+        assert (table.viewer, table.curtain) == (None, 2)
+        table.reveal()
+        assert table.scene().reacting
+        table.let_go()
+        assert (table.viewer, table.curtain) == (None, 1)
+
+
+def test_fractions_tie_and_are_short():
+    @cardkit.add_game
+    class Tenths(base()):
+        def moves(self, seat):
+            return ["tenths", "third"]
+
+        def play(self, seat, move):
+            if move == "third":
+                self.score(0, 1 / 3)
+                return self.say("Now {points:point}.", points=self.scores[0])
+            for player, points in ((0, 0.1), (0, 0.2), (1, 0.3)):
+                self.score(player, points)
+            self.finish()
+
+    assert played(cardkit.new_game("tenths"), "tenths").outcome == "tied"
+    game = played(cardkit.new_game("tenths"), "third", "third", "third")
+    assert game.log == ["Now 0.33 points.", "Now 0.67 points.", "Now 1 point."]
+
+
+@pytest.mark.parametrize("name", ["whist", "lighthouse", "stowaway"])
+def test_an_example_is_short_and_sound(name):
+    source = Path(__file__).parents[1] / "notebooks" / "examples" / "together.py"
+    (text,) = (
+        t for t in source.read_text("utf-8").split("@cardkit") if f"class {name.title()}" in t
+    )
+    assert len(text.strip().splitlines()) < 80
+    assert cardkit.check(name, games=1).startswith("All checks passed")
+    assert wander(cardkit.new_game(name), 200).outcome in ("won", "lost")
