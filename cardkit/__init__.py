@@ -49,8 +49,10 @@ if TYPE_CHECKING:
     from cardkit.analysis.playtests import compare, playtest, sweep, tournament
     from cardkit.lessons import lesson, lobby
     from cardkit.printing import print_and_play
+    from cardkit.ui.animation import animate
     from cardkit.ui.figure import draw_graph
     from cardkit.ui.graph import graph
+    from cardkit.ui.rules_form import rules_form
     from cardkit.ui.table import lab, table
 
 __all__ = [
@@ -92,6 +94,7 @@ __all__ = [
     "Transferred",
     "View",
     "add_game",
+    "animate",
     "check",
     "compare",
     "draw_chances",
@@ -112,6 +115,7 @@ __all__ = [
     "print_and_play",
     "puzzle",
     "review",
+    "rules_form",
     "save_rules",
     "standard_deck",
     "stateless",
@@ -129,6 +133,8 @@ _LAZY = {
     **dict.fromkeys(["lesson", "lobby"], "lessons"),
     "print_and_play": "printing",
     "review": "analysis.people",
+    "animate": "ui.animation",
+    "rules_form": "ui.rules_form",
     "graph": "ui.graph",
     "draw_graph": "ui.figure",
     "draw_chances": "analysis.charts",

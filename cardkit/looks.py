@@ -5,6 +5,7 @@ from typing import Any
 
 from cardkit.core.cards import Face, checked_face
 from cardkit.core.catalog import GameSpec
+from cardkit.core.engine import Engine
 from cardkit.core.machinery import new_engine
 from cardkit.core.rules import Rules
 from cardkit.core.tracing import answered, explained
@@ -43,6 +44,15 @@ def faces(rules: Rules, players: int) -> list[Face]:
     if isinstance(engine, AwesomeRules):
         return [_worded(card) for card in cards]
     return [checked_face(engine.face(card)) for card in cards]
+
+
+def face_of(engine: Engine, card: Any) -> Face:
+    """How one card of any game looks."""
+    if isinstance(engine, DeckRules):
+        return _signed(card)._replace(colour="red" if card.suit in "HD" else "black")
+    if isinstance(engine, AwesomeRules):
+        return _worded(card)
+    return checked_face(engine.face(card))
 
 
 def _signed(card: Any) -> Face:

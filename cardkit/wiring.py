@@ -22,6 +22,12 @@ def _game(game: Game) -> str:
     return picture(game)
 
 
+def _game_plainly(game: Game, **_: Any) -> dict[str, Any]:
+    from cardkit.ui.picture import plain_picture
+
+    return plain_picture(game, game.current_player)
+
+
 def _verdict(verdict: Verdict) -> str:
     from cardkit.ui.picture import still
 
@@ -36,6 +42,7 @@ def _puzzle(puzzle: Puzzle, **_: Any) -> Any:
 
 def register() -> None:
     Game._repr_html_ = _game  # type: ignore[attr-defined]
+    Game._repr_mimebundle_ = _game_plainly  # type: ignore[attr-defined]
     Verdict._repr_html_ = _verdict  # type: ignore[attr-defined]
     Puzzle._repr_mimebundle_ = _puzzle  # type: ignore[attr-defined]
     READERS[Deck] = deck_from

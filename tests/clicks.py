@@ -1,5 +1,7 @@
 """Playing a table in a browser, as a person would."""
 
+import os
+
 from playwright.sync_api import expect
 
 from cardkit.core.saving import to_bytes
@@ -72,3 +74,9 @@ def follow_the_hint(page):
 def fits_the_screen(page):
     script = "() => [...document.querySelectorAll('html, #rendered_cells, .ck-felt')]"
     return page.evaluate(f"{script}.every(e => e.scrollWidth <= e.clientWidth + 1)")
+
+
+def look(page, name):
+    """Save a screenshot, if CARDKIT_SCREENSHOTS names a folder for it."""
+    if folder := os.environ.get("CARDKIT_SCREENSHOTS"):
+        page.screenshot(path=f"{folder}/{name}.png")

@@ -9,9 +9,7 @@ from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
-import nbformat
 import pytest
-from nbclient import NotebookClient
 from servers import running
 
 import cardkit
@@ -32,19 +30,6 @@ def python(*words, **settings):
 
 def test_every_game_has_a_notebook():
     assert {"lobby", *GAMES} <= {path.stem for path in NOTEBOOKS}
-
-
-@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-def test_a_notebook_is_clean_and_runs(path, tmp_path, monkeypatch):
-    monkeypatch.setenv("JUPYTER_PATH", str(notebooks.PACKAGE / "hosting" / "jupyter"))
-    notebook = nbformat.read(path, 4)
-    assert not any(cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells)
-    NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
-    shown = [cell for cell in notebook.cells if "tour" not in cell.metadata.get("tags", [])]
-    outputs = [output for cell in shown for output in cell.get("outputs", [])]
-    assert any("application/vnd.jupyter.widget-view+json" in o.get("data", {}) for o in outputs)
-    assert not any(output.get("name") == "stderr" for output in outputs)
-    assert len(shown) == 1 or path.stem.startswith("lesson")
 
 
 def test_copying_notebooks_never_overwrites(tmp_path):

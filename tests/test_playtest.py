@@ -297,7 +297,7 @@ def test_winning_chances_end_with_the_winner():
     game = cardkit.play_out(cardkit.new_game("eins", seed=1, names=["$a^$", "_b"]))
     figure = cardkit.draw_chances(game, playouts=5)
     assert [line.get_ydata()[-1] for line in figure.axes[0].lines] == game.scores
-    assert "<svg" in figure._repr_svg_()
+    assert "<svg" in figure.svg()
 
 
 def test_exports_keep_text_as_text(tmp_path):

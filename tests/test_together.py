@@ -133,7 +133,7 @@ class TestTeams:
     def test_search_acts_on_a_clue(self):
         position = {"hands": [["blue 4", "red 4"], ["red 3", "red 1", "blue 3"]], "lives": 1}
         game = cardkit.new_game("lighthouse", position=position, to_build=1)
-        game.play("show card 2 player 2")
+        game.play("show red 1 player 2")
         assert cardkit.hint(game, "search").move == "build card 2"
 
 

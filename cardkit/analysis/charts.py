@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from cardkit.analysis.comparisons import Comparison, Sweep, Tournament
@@ -180,7 +179,7 @@ def _shares(game: Game, at: int, rng: Random) -> list[float]:
     return [(seat in state.winners) / max(1, len(state.winners)) for seat in state.seats]
 
 
-def draw_chances(game: Game, playouts: int | None = None) -> Figure:
+def draw_chances(game: Game, playouts: int | None = None) -> Drawing:
     """Each player's winning chances through a game, with 95% bands, if greedy bots took over."""
     spec = checked_game(game).spec
     if not spec.search_iterations:

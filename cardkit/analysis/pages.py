@@ -33,7 +33,7 @@ def report_markup(results: "Results", live: bool) -> Markup:
             reports=reports,
             title=title_of(results),
             day=f"{day.day} {day:%B %Y}",
-            charts={title: picture_url(figure._repr_svg_()) for title, figure in drawn.items()},
+            charts={title: picture_url(figure.svg()) for title, figure in drawn.items()},
             span=findings.span,
             estimate=Estimate,
             live=live,

@@ -67,6 +67,11 @@ class Results:
     def __repr__(self) -> str:
         return "\n".join(self.findings)
 
+    def _repr_png_(self) -> bytes:
+        from cardkit.analysis.charts import of_results
+
+        return next(iter(of_results(self).values()))._repr_png_()
+
     def _repr_html_(self) -> str:
         # Not a widget, which a saved notebook could not show.
         from cardkit.analysis.pages import report_picture

@@ -143,15 +143,16 @@ def of_kind(kind: type[E], events: Iterable[Event]) -> list[E]:
     return [event for event in events if type(event) is kind]
 
 
-def narrated(events: Sequence[Event], names: Names) -> str:
-    """What everybody may read of one move."""
+def narrated(events: Sequence[Event], names: Names, house_rule: bool = False) -> str:
+    """What everybody may read of one move. A `house_rule` that says anything has said enough."""
     public = [seen for event in events if (seen := event.seen_by(None))]
     said = [sentence for event in public if (sentence := event.sentence(names))]
     moved, *rest = events
     assert isinstance(moved, Moved)
     added = isinstance(moved.move, Move)
     # A user's move is named, unless its `play` starts by saying what it is.
-    if not said or (added and not isinstance(rest[0], Said)):
+    told = any(isinstance(event, Said) for event in (rest if house_rule else rest[:1]))
+    if not said or (added and not told):
         name, move = names[moved.seat], moved.move.spoken(names) if added else moved.move
         said.insert(0, f"{name} has moved." if moved.secret else f"{name}: {move}.")
     return " ".join(said)

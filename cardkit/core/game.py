@@ -51,6 +51,7 @@ class Game:
         self.code = fingerprint(deal.rules)  # as it was when the game was dealt
         self.tree = History(line)
         self._names = tuple(f"Player {seat + 1}" for seat in deal.seats)
+        self.made: list[Step] = []  # each move in the order of making, whatever its line
         self._memories: dict[int | None, Memory] = {}
         self._ratings: dict[int | None, record.Rating] = {}
         self._watchers: list[WeakMethod[Callable[[], None]]] = []
@@ -240,7 +241,7 @@ class Game:
         twin = object.__new__(Game)
         twin.__dict__.update(self.__dict__)
         twin.tree, twin._ratings, twin._watchers = tree, copy(self._ratings), []
-        twin._memories = copy(self._memories)
+        twin._memories, twin.made = copy(self._memories), []
         return twin
 
     def save(self, path: record.FilePath) -> None:
@@ -284,6 +285,7 @@ class Game:
             step = Step(played(Chance(self.seed, script or ())), seat, parsed)
             Checks.of_step(step.engine, played if script is None else None, "play", self.engine)
         self.tree.advance(step)
+        self.made.append(step)
         return step
 
     def memory(self, seat: int | None, at: int) -> Memory:
@@ -298,11 +300,12 @@ class Game:
 
     def sentence(self, step: Step) -> str:
         """What the log says of one move."""
-        return narrated(step.events, self.names)
+        return narrated(step.events, self.names, bool(self.spec.credit))
 
-    def ending(self) -> str:
-        """A sentence on who won. It is empty until the end."""
-        return Said(self.engine.ending, {"seats": self.winners}).sentence(self.names)
+    def ending(self, at: int | None = None) -> str:
+        """A sentence on who has won now, or after so many moves. It is empty until the end."""
+        engine = self.engine if at is None else self.tree.line[at].engine
+        return Said(engine.ending, {"seats": engine.winners}).sentence(self.names)
 
     def write_note(self, step: Step, text: str) -> None:
         """As `note`, for any move, and telling no watcher."""

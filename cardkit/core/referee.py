@@ -15,6 +15,7 @@ from cardkit.core.tracing import answered, error_in
 from cardkit.core.words import listed, plain, quoted
 
 MAX_MOVE_TEXT = 5_000
+NOT_NOW = "That is not allowed now."
 MOVES_NAMED = 12  # in a refusal
 
 
@@ -188,8 +189,7 @@ def _not_listed(
             return breach.refusal(rules)
         if not breach and move.verb not in {other.verb for other in changed}:
             return None
-    fact = f"{quoted(str(move))} is not allowed now."
-    return refusal_under(rules, variants or rules.variants, fact)
+    return refusal_under(rules, variants or rules.variants, NOT_NOW)
 
 
 def _changed_moves(engine: Engine, seat: int, offered: list[Any]) -> set[Any]:
@@ -212,7 +212,7 @@ def _forbidden(engine: Engine, seat: int, move: Any) -> IllegalMove | None:
         return None
     variants = engine.rules.overriding("forbids")
     if not isinstance(reason, str):
-        return refusal_under(engine.rules, variants, f"{quoted(str(move))} is not allowed now.")
+        return refusal_under(engine.rules, variants, NOT_NOW)
     if not variants:
         return IllegalMove(reason)
     titles, ids = listed(map(variant_title, variants)), " ".join(map(variant_name, variants))

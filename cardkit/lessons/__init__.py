@@ -3,7 +3,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from cardkit.authoring.loading import load_served
 from cardkit.core.errors import whole_number
 from cardkit.lessons.base import Lesson
 from cardkit.lessons.pages import LessonPage
@@ -24,7 +23,6 @@ def lobby() -> "Table":
     from cardkit.ui.kernel import asked_address
     from cardkit.ui.table import Table
 
-    load_served()
     return Table(LobbyPage, asked_address(), LESSON_ROUTES)
 
 

@@ -12,12 +12,22 @@ from cardkit.puzzles.base import Verdict
 
 LONGEST = 3_000
 _MINUS = r"(?<![a-z])(minus|negative|neg|take away)|[\u2010-\u2014\uff0d]"
-_PLUS = r"(?<![a-z])(plus|positive)|\uff0b"
+_PLUS = r"(?<![a-z])(plus|positive|add(?= ?\d))|\uff0b"
 # Words that leave a number as it is. Any other word might not, so it is not skipped.
 _HARMLESS = (
     r"i think|it['’]?s|it|is|are|the|a|an|my|answer|sum|total|score[sd]?|they|adds? up to|equals?|"
     r"about|around|roughly|and|each|has|needs?|you|degrees?|edges?|lines?|games?|wins?|ideas?|"
-    r"cards?|points?|steps?|per ?cent"
+    r"cards?|points?|steps?|per ?cent|coins?|heads|nodes?|spaces?|players?|rounds?|turns?|times|"
+    r"neighbours?|sets?|pairs?|then"
+)
+_UNITS = [
+    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
+    *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen"),
+    "nineteen",
+]
+_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+_IN_WORDS = re.compile(
+    rf"\b(?:({'|'.join(_TENS)})(?:[ -]({'|'.join(_UNITS[1:10])}))?|({'|'.join(_UNITS)}))\b"
 )
 _TERM = re.compile(
     r"(?:\+ ?\(? ?(?=[+-]))?(?P<sign>[+-])? ?"  # "+ (-4)" adds -4
@@ -58,15 +68,21 @@ class Exercise(NamedTuple):
 def numbers_in(answer: object) -> list[float]:
     """The numbers that were typed, with their signs. Raises NotUnderstood if anything is left."""
     text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", plain(str(answer)[:LONGEST]))
+    text = _IN_WORDS.sub(_in_digits, text)
     text = re.sub(_PLUS, "+", re.sub(_MINUS, "-", text))
     terms = [term for term in _TERM.finditer(text) if term["size"]]
     dash = re.search(r"(answer|think|sum|total) - ", text)  # It may or may not be a sign.
     if dash or _TERM.sub("", text) or any(term["sign"] and term["side"] for term in terms):
-        raise NotUnderstood("Use digits, with − before a negative number, and no other words.")
+        raise NotUnderstood("Give just the number, with − before it if it is negative.")
     return [
         float(term["size"]) * (-1 if term["sign"] == "-" or term["side"] == "below" else 1)
         for term in terms
     ]
+
+
+def _in_digits(words: re.Match[str]) -> str:
+    tens, unit = words[1], words[2] or words[3]
+    return str((10 * (_TENS.index(tens) + 2) if tens else 0) + (_UNITS.index(unit) if unit else 0))
 
 
 def number(
@@ -83,7 +99,7 @@ def number(
 
     def judge(answer: object) -> Verdict:
         if len(given := numbers_in(answer)) != 1:
-            raise NotUnderstood("Type one number, in digits.")
+            raise NotUnderstood("Type one number.")
         if abs(given[0] - right) <= leeway:
             return Verdict(True, why)
         return Verdict(False, slips.get(given[0]) or otherwise(given[0]))

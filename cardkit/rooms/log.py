@@ -151,7 +151,13 @@ def whole(store: Store, deal: Deal, roster: Roster) -> Game:
             step = game.tree.line[number]
             name = "Somebody" if person is None else roster.people[person].name
             step.note = f"{step.note} {name}: {text}".strip()[: record.MAX_NOTE]
-        sql = "SELECT stars, comment, seat FROM ratings WHERE deal = ? ORDER BY seat"
-        for rating in store.run(sql, deal.id):
-            game.rate(*rating)
+        for rating in ratings(store, deal):
+            game.rate(**rating)
     return game
+
+
+def ratings(store: Store, deal: Deal) -> list[dict[str, Any]]:
+    rows = store.run(
+        "SELECT stars, comment, seat FROM ratings WHERE deal = ? ORDER BY seat", deal.id
+    )
+    return [{"stars": stars, "comment": comment, "seat": seat} for stars, comment, seat in rows]

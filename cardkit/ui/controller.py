@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 from zlib import crc32
 
@@ -125,6 +126,12 @@ class Controller(ABC):
                 waiting.append((after, known))
         self._marks = marks
         return marks
+
+    def line_mark(self) -> str:
+        """A name for this line of play, which stays the same as the game goes on."""
+        line = self.game.tree.line
+        turns = [step for before, step in pairwise(line) if step is not before.after[0]]
+        return self.marks()[turns[-1]] if turns else ""
 
     def step_marked(self, mark: str) -> Step:
         marks = self.marks()

@@ -3,6 +3,7 @@
 import os
 import posixpath
 
+from cardkit.authoring.loading import load_served
 from cardkit.rooms.visitor import current
 from cardkit.things import data_folder
 from cardkit.ui import notebooks
@@ -10,6 +11,7 @@ from cardkit.ui.platform import Platform
 
 
 def this_kernel() -> Platform:
+    load_served()
     return Platform(data_folder(), current(), lessons=_lesson_links())
 
 

@@ -28,11 +28,17 @@ class Peek(NamedTuple):
     at: int
     seat: int
     moved: bool  # or else they looked at that seat's hand
+    how: str = ""  # "opened" or "replayed", if they did not go back
 
     def sentence(self, names: Sequence[str]) -> str:
         name = names[self.seat]
-        did = f"made another move for {name}" if self.moved else f"looked at {name}'s hand"
-        return f"Somebody went back to move {self.at}, and {did}."
+        if self.how == "opened":
+            return f"At move {self.at}, somebody changed the table so that hands could be seen."
+        if self.how == "replayed":
+            return "This deal has been played before, so somebody may know the cards."
+        if self.moved:
+            return f"Somebody went back to move {self.at}, and made another move for {name}."
+        return f"Somebody went back to move {self.at}, and looked at {name}'s hand."
 
 
 class LocalController(Controller):
@@ -43,6 +49,7 @@ class LocalController(Controller):
         self.game, self.aids = game, aids
         self.autoplay = False
         self.peeks: list[Peek] = []
+        self.earlier = ""  # the address of the game that was left for these rules
         self.sit(seats)
 
     def sit(self, seats: Seats) -> None:
@@ -59,6 +66,13 @@ class LocalController(Controller):
         self.humans = [seat for seat in range(self.game.players) if seat not in self.bots]
         self.revealed: int | None = None
         self.refresh()
+
+    def change(self, seats: Seats, aids: Aids) -> None:
+        """Seat other players, or give other aids. Everybody is told if that uncovers the hands."""
+        was_secretive, self.aids = self.secretive, aids
+        self.sit(seats)
+        if was_secretive and not self.secretive and not self.game.is_over:
+            self.peeks.append(Peek(self.at, 0, False, "opened"))
 
     def refresh(self) -> None:
         """The game has changed, here or in a notebook cell."""
@@ -242,7 +256,7 @@ class LocalController(Controller):
         self.game.write_note(step, text)
 
     def rating(self) -> Mapping[str, object] | None:
-        return next(iter(self.game.ratings), None)
+        return next((one for one in self.game.ratings if one["seat"] is None), None)
 
     def rate(self, stars: int, comment: str) -> None:
         self.game.rate(stars, comment)

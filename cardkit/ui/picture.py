@@ -1,5 +1,6 @@
 """The styles of the pages, and still pictures for a notebook cell."""
 
+from base64 import b64encode
 from dataclasses import replace
 from typing import Any
 
@@ -27,11 +28,26 @@ def all_styles() -> str:
 def picture(game: Game) -> str:
     """The table as the player to move sees it."""
     controller = LocalController(game, "human")
-    controller.revealed, controller.paused = game.current_player, False
+    controller.revealed, controller.paused, controller.live = game.current_player, False, True
     scene = replace(controller.scene(), still=True, journeys=(), can_conceal=False, watched=False)
     felt = render(controller.board.template, **controller.context(scene))
+    plain = plain_picture(game, game.current_player)
     css = styles("theme", "felt", *controller.board.styles)
-    return f'<style>{css}</style><div class="ck ck-still"><div inert>{felt}</div></div>'
+    # An untrusted notebook takes the styles away. Then the plain picture shows, and not the felt.
+    return Markup(
+        "<style>{}</style>"
+        '<img class="ck-instead" alt="{}" src="data:image/png;base64,{}">'
+        '<div class="ck ck-still" style="display:none"><div inert>{}</div></div>'
+    ).format(Markup(css), plain["text/plain"], b64encode(plain["image/png"]).decode(), Markup(felt))
+
+
+def plain_picture(game: Game, seat: int | None, open_hands: bool = False) -> dict[str, Any]:
+    """The game as this seat sees it, as a PNG and as text, for a notebook."""
+    from cardkit.ui.painting import as_png, paint
+    from cardkit.ui.stills import still_of
+
+    moment = still_of(game, seat, game.tree.at, open_hands)
+    return {"image/png": as_png(paint(moment)), "text/plain": str(moment)}
 
 
 def emblem(spec: GameSpec) -> Markup:

@@ -15,6 +15,7 @@ from cardkit.things import OWN, Things, id_of
 
 # Long work. It runs wherever it can, and what it returns is called where taps are handled.
 Work = Callable[[], Callable[[], None]]
+PARTS = ("board", "graph", "log", "controls")  # of a table
 
 
 def at_once(work: Work) -> None:
@@ -32,6 +33,7 @@ class Platform:
     welcome: Callable[[Things], None] = lambda things: None  # gives a person what all start with
     # What a notebook has handed to a table. A saved game holds only their names.
     variants: tuple[Variant, ...] = ()
+    parts: tuple[str, ...] = PARTS
     bots: dict[str, Bot] = field(default_factory=dict)
 
     @property

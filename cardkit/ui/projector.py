@@ -61,6 +61,7 @@ class Projector:
     def dressed(self, scene: Scene) -> Scene:
         return replace(
             scene,
+            projected=True,
             answers=self.answers,
             arithmetic=self.answers,
             hints=scene.hints and self.answers,

@@ -50,6 +50,7 @@ def state_of(controller: LocalController) -> dict[str, Any]:
         "peeks": peeks,
         "paused": controller.paused,
         "at": controller.at,
+        "earlier": controller.earlier,
     }
 
 
@@ -68,6 +69,7 @@ def reopen(platform: Platform, thing: Thing, data: bytes) -> tuple[LocalControll
     game.go_to(min(thing.state.get("at", game.tree.at), len(game.tree.line) - 1))
     controller = seated(platform, game, Aids(**thing.state.get("aids", {})))
     controller.peeks = [Peek(*peek) for peek in thing.state.get("peeks", ())]
+    controller.earlier = thing.state.get("earlier", "")
     controller.paused &= thing.state.get("paused", True)
     return controller, thing
 

@@ -65,6 +65,7 @@ class Scene:
     marked_moves: Mapping[str, Any] = field(default_factory=dict)  # for a show of hands, by letter
     own: Mapping[int, Any] = field(default_factory=dict)  # the board's `afterwards`, by seat
     written: Callable[[str], str] = lambda about: ""  # a story so far, by what it is about
+    projected: bool = False
     still: bool = False  # a picture, which takes no taps
 
     @property

@@ -66,6 +66,13 @@ class Whist(cardkit.Engine):
             self.finish()
 
 
+LIGHTS = [
+    Card(f"{colour} {n}", Face(n, corner=n, mark=mark, colour=colour), colour=colour, number=n)
+    for colour, mark in (("red", "●"), ("blue", "▲"))
+    for n in (1, 1, 1, 2, 2, 3, 3, 4, 4)
+]
+
+
 @cardkit.add_game
 class Lighthouse(cardkit.Engine):
     """Build two towers together, from 1 up to 4. You see every hand but your own.
@@ -83,7 +90,7 @@ class Lighthouse(cardkit.Engine):
     hands = Pile(each_seat=True, seen_by=OTHERS)
     red = Pile(layout="stack")
     blue = Pile(layout="stack")
-    thrown = Pile(layout="stack")
+    thrown = Pile(layout="none")
     lives = State(3, "Lives")
     clues = State(6, "Clues")
 
@@ -92,12 +99,7 @@ class Lighthouse(cardkit.Engine):
         return [self.seats]
 
     def cards(self):
-        deck = []
-        for colour, mark in (("red", "●"), ("blue", "▲")):
-            for number in (1, 1, 1, 2, 2, 3, 3, 4, 4):
-                face = Face(number, corner=number, mark=mark, colour=colour)
-                deck.append(Card(f"{colour} {number}", face, colour=colour, number=number))
-        return deck
+        return LIGHTS
 
     def set_up(self):
         self.stock = self.shuffled(self.cards())
@@ -107,38 +109,39 @@ class Lighthouse(cardkit.Engine):
     def moves(self, seat):
         places = range(1, len(self.hands[seat]) + 1)
         moves = [f"{verb} card {place}" for verb in ("build", "throw") for place in places]
-        for other in self.round_from(seat)[1:] if self.clues else ():
-            for place in range(1, len(self.hands[other]) + 1):
-                moves.append(Move(f"show card {place}", seat=other))
+        if self.clues:
+            for other in self.round_from(seat)[1:]:
+                moves += [Move("show", card, seat=other) for card in self.hands[other]]
         return moves
 
     def play(self, seat, move):
-        verb, _, place = move.verb.split()
-        owner = seat if move.seat is None else move.seat
-        card = self.hands[owner][int(place) - 1]
-        tower = self.red if card.colour == "red" else self.blue
-        if verb == "show":
+        if move.verb == "show":
+            place = self.hands[move.seat].index(move.card)
+            self.say("{seat} shows {to:name} their card {n}.", seat=seat, to=move.seat, n=place + 1)
+            self.show(self.hands[move.seat][place], to=move.seat)
             self.clues -= 1
-            self.show(card, to=owner)
         else:
-            del self.hands[seat][int(place) - 1]  # By its place, since two cards may be alike.
-            if verb == "build" and card.number == len(tower) + 1:
-                tower.append(card)
-                self.score(seat, 1)
-            elif verb == "build":
-                self.thrown.append(card)
-                self.lives -= 1
-            else:
-                self.thrown.append(card)
-                self.clues += 1
-            self.say("It was {card}.", card=card)
-            if self.stock:  # The new card takes the old one's place.
-                self.hands[seat].insert(int(place) - 1, self.stock.pop())
+            self.use(seat, int(move.verb[-1]) - 1, building=move.verb.startswith("build"))
         self.end_turn()
         if sum(self.scores) == self.to_build:
             self.finish(self.seats)
         elif not self.lives or not self.hands[self.current]:
             self.finish([])
+
+    def use(self, seat, place, building):
+        card = self.hands[seat].pop(place)  # by its place, since two cards may be alike
+        did = "builds with" if building else "throws away"
+        self.say("{seat} {did} {card}.", seat=seat, did=did, card=card)
+        if self.stock:
+            self.hands[seat].insert(place, self.stock.pop())
+        tower = self.red if card.colour == "red" else self.blue
+        if building and card.number == len(tower) + 1:
+            tower.append(card)
+            self.score(seat, 1)
+        else:
+            self.thrown.append(card)
+            self.lives -= 1 if building else 0
+            self.clues += 0 if building else 1
 
     def outlook(self, seat):  # Bots do not gamble with lives, or throw a useful card away lightly.
         return sum(self.scores) + 3 * self.lives - len(self.thrown) / 10

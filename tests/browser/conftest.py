@@ -28,13 +28,16 @@ def visit(browser):
     """Opens pages, and fails the test if one throws or asks anything of another host."""
     contexts, faults = [], []
 
-    def open_page(url, ready=".ck-page", frames=None, script="", **settings):
+    def open_page(url, ready=".ck-page", frames=None, script="", ours=True, **settings):
         # Playwright waits for an animation to end before it clicks.
         contexts.append(browser.new_context(reduced_motion="reduce", **settings))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: "blob:" in (error.stack or "") and faults.append(error))
         local = ("http://127.0.0.1:", f"http://{SCHOOL}:", "data:", "blob:")
-        page.on("request", lambda r: r.url.startswith(local) or faults.append(r.url))
+        if ours:
+            page.on("request", lambda r: r.url.startswith(local) or faults.append(r.url))
+        else:  # Voila's own page asks for fonts and MathJax, and must do without.
+            page.route(lambda url: not url.startswith(local), lambda route: route.abort())
         if frames is not None:
             page.on("websocket", lambda ws: ws.on("framereceived", lambda f: frames.append(f)))
         if script:

@@ -14,12 +14,7 @@ CELLS = [
 ]
 
 
-def test_moves_in_jupyterlab(visit, tmp_path):
-    folder = tmp_path / "work"
-    folder.mkdir()
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    cells = [nbformat.v4.new_code_cell(source) for source in CELLS]
-    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), folder / "mine.ipynb")
+def lab(folder, tmp_path):
     # Left to itself, JupyterLab's server would look for news and updates.
     (tmp_path / "config").mkdir()
     (tmp_path / "config" / "jupyter_lab_config.py").write_text(
@@ -27,7 +22,16 @@ def test_moves_in_jupyterlab(visit, tmp_path):
         'c.LabApp.check_for_updates_class = "jupyterlab.NeverCheckForUpdate"'
     )
     env = {"JUPYTER_TOKEN": "test", "JUPYTER_CONFIG_DIR": str(tmp_path / "config")}
-    with running(["lab", str(folder)], tmp_path, **env) as server:
+    return running(["lab", str(folder)], tmp_path, **env)
+
+
+def test_moves_in_jupyterlab(visit, tmp_path):
+    folder = tmp_path / "work"
+    folder.mkdir()
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    cells = [nbformat.v4.new_code_cell(source) for source in CELLS]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), folder / "mine.ipynb")
+    with lab(folder, tmp_path) as server:
         url = f"{server.url}/lab/tree/mine.ipynb?token=test"
         page = visit(url, ready=".jp-Cell", viewport={"width": 1500, "height": 1300})
         expect(page.get_by_text("| Idle")).to_be_visible(timeout=90_000)

@@ -1,7 +1,6 @@
 """Teams, peeks and reactions, on phones: at one screen and in a room."""
 
-import os
-
+import clicks
 import pytest
 from clicks import PHONE, changing, fits_the_screen, press, put_on_table
 from helpers import TOGETHER, played
@@ -24,12 +23,11 @@ def loaded(browser, tmp_path_factory):
 
 def look(page, name):
     assert fits_the_screen(page)
-    if folder := os.environ.get("CARDKIT_SCREENSHOTS"):
-        page.screenshot(path=f"{folder}/{name}.png")
+    clicks.look(page, name)
 
 
 def test_one_screen(visit, loaded):
-    page = visit(loaded.url + "voila/render/eins.ipynb", **PHONE)
+    page = visit(loaded.url + "/?play=eins", **PHONE)
     position = {"hands": [["+7H", "+1C"], ["-4H", "+5C"], ["+7C", "-7D"]], "top": "+3H"}
     game = played(cardkit.new_game("eins", position=position, variants=["jump_in"]), "play +7H")
     put_on_table(page, game, ["greedy", "greedy", "human"])
@@ -59,7 +57,11 @@ def test_one_screen(visit, loaded):
     expect(page.locator(".ck-shown")).to_have_count(0)
 
     game = played(cardkit.new_game("lighthouse", 3, seed=1), "throw card 1", "throw card 1")
-    put_on_table(page, played(game, "show card 2 player 1"), ["human", "greedy", "greedy"])
+    put_on_table(
+        page,
+        played(game, f"show {game.engine.hands[0][1]} player 1"),
+        ["human", "greedy", "greedy"],
+    )
     expect(page.locator(".ck-own-unseen")).to_have_count(3)
     look(page, "lighthouse")
 
@@ -67,7 +69,7 @@ def test_one_screen(visit, loaded):
     while len(game.history) > 14 or game.current_player != 0:
         game.undo()
     put_on_table(page, game, ["human", "greedy", "greedy", "greedy"])
-    expect(page.locator(".ck-team")).to_have_text(["A", "B", "A", "B"])
+    expect(page.locator(".ck-team")).to_have_text(["Team A", "Team B"] * 2)
     expect(page.locator(".ck-own-sheet")).to_contain_text("Team B")
     look(page, "whist")
 

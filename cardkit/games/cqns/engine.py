@@ -130,6 +130,11 @@ class CqnsRules(Engine):
         """Whether a card may lie at `cell`."""
         return True
 
+    @stateless
+    def cell_centre(self, cell: Cell) -> tuple[float, float]:
+        """Where a cell is drawn. Cells that touch lie about 1 apart."""
+        return cell
+
     @book.ORDER
     @book.STEPS
     @stateless

@@ -8,7 +8,7 @@ from cardkit.games.eins.engine import EinsRules
 
 class DrawTwo(EinsRules):
     """After a 9, the next player draws two cards and misses their turn. A zero that names 9 does
-    not count."""
+    not count. If several 9s are played in one turn, the cards to draw add up."""
 
     nines = 0
 

@@ -2,6 +2,8 @@
 
 const PING_EVERY = 4000;
 const SILENCE = 7000;
+const IN_A_NOTEBOOK =
+  "Is the kernel busy or stopped? If it was restarted, run this cell again: your game is under Save, in My things.";
 const MADE_WAY = "This page made way for another of your tabs. Tap here to use it again: your game is saved.";
 
 // Once for the whole page, whatever it holds: a second reload would cancel the first.
@@ -42,7 +44,7 @@ export class Connection {
   }
 
   giveUp(why) {
-    const advice = this.isApp ? "Tap here to reload: your game is saved." : "Is the kernel busy or stopped?";
+    const advice = this.isApp ? "Tap here to reload: your game is saved." : IN_A_NOTEBOOK;
     this.isLost = true;
     this.lost(why ?? `Connection lost. ${advice}`);
   }

@@ -9,13 +9,14 @@ import { guideFocus, onKey } from "./keyboard.js";
 import { morph } from "./morph.js";
 import { fly } from "./motion.js";
 import { oldTickets } from "./storage.js";
-import { fitInLab, setTheme, toggleTheme } from "./surroundings.js";
+import { bringIntoSight, fitInLab, setTheme, toggleTheme } from "./surroundings.js";
 import { announce, offerVoice, readAloud } from "./voice.js";
 
 export function render({ model, el, isSite }) {
   el.innerHTML = `<div class="ck" data-lm-suppress-shortcuts="true" tabindex="-1">
     <div class="ck-alarm" role="alert" hidden></div><div></div>
     <div class="ck-unseen" aria-live="polite"></div></div>`;
+  el.classList.add("ck-widget");
   const root = el.firstElementChild;
   const [alarm, stage, region] = root.children;
   const find = (selector) => stage.querySelector(selector);
@@ -27,6 +28,12 @@ export function render({ model, el, isSite }) {
   const { signal } = closing;
   let address, timer, timerFor, firstClick, fingerX, sliding, slideTo;
   let keyboard = false;
+  // While another widget is being used, such as a slider that moves this table, nothing scrolls.
+  let attended = isApp;
+  function attend({ target }) {
+    attended = root.contains(target) || (isApp && !target.closest?.(".jupyter-widgets"));
+  }
+  for (const event of ["pointerdown", "keydown"]) document.addEventListener(event, attend, { capture: true, signal });
   const readTo = new Map(); // how far down each lesson was when it was left
 
   function warn(kind, text) {
@@ -35,6 +42,7 @@ export function render({ model, el, isSite }) {
     alarm.hidden = !text;
     // A modal panel would cover the warning.
     if (text) find("dialog")?.close();
+    if (text) bringIntoSight(alarm, root);
   }
 
   const connection = new Connection(model, {
@@ -61,6 +69,16 @@ export function render({ model, el, isSite }) {
     return reply;
   }
 
+  function openDialog() {
+    const dialog = find("dialog");
+    if (dialog && !dialog.open && dialog.isConnected && alarm.hidden) dialog.showModal();
+    return dialog;
+  }
+
+  // The widget may be painted before it is put in the page, where alone a dialog can open.
+  const attached = new ResizeObserver(openDialog);
+  attached.observe(root);
+
   function paint() {
     const focused = stage.contains(document.activeElement) ? document.activeElement : null;
     const wasOnFelt = focused?.closest(".ck-felt, .ck-lobby, .ck-panel");
@@ -72,14 +90,13 @@ export function render({ model, el, isSite }) {
     drafts.restore();
     address?.show();
 
-    const dialog = find("dialog");
-    if (dialog && !dialog.open && dialog.isConnected && alarm.hidden) dialog.showModal();
+    const dialog = openDialog();
     if (keyboard && wasOnFelt && !find(".ck-panel")) guideFocus(stage, focused, revision() !== shownRevision);
     else if (focused && !focused.isConnected) (dialog ?? root).focus({ preventScroll: true });
     const fresh = [...landmarks(stage)].filter((element) => !before.has(element));
-    if (shownView && shownView !== view()) root.scrollIntoView();
+    if (attended && shownView && shownView !== view()) root.scrollIntoView();
     if (shownView !== view() && readTo.has(place())) scrollTo(0, readTo.get(place()));
-    else if (shownView) showWhatIsNew(fresh);
+    else if (attended && shownView) showWhatIsNew(fresh);
     for (const element of fresh) {
       if (element.matches(".ck-curtain") && !keyboard) stepAside(element, fingerX);
       if (element.matches(".ck-journeys") && shownView === view() && revision() !== shownRevision) fly(element);
@@ -183,6 +200,7 @@ export function render({ model, el, isSite }) {
   return () => {
     clearTimeout(timer);
     closing.abort();
+    attached.disconnect();
   };
 }
 

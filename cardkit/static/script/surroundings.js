@@ -16,6 +16,14 @@ export function toggleTheme(root, isApp) {
   setTheme(root, isApp, theme);
 }
 
+// A notebook's cell stops it from sticking to the top of the screen.
+export function bringIntoSight(banner, root) {
+  const pane = root.closest(".jp-Notebook:not(body)")?.closest(".jp-WindowedPanel, .jp-Notebook");
+  const { top, height } = root.getBoundingClientRect();
+  const above = pane ? pane.getBoundingClientRect().top - top : 0;
+  banner.style.translate = `0 ${Math.max(0, Math.min(above, height - banner.offsetHeight))}px`;
+}
+
 export function fitInLab(root, signal) {
   const themes = new MutationObserver(() => setTheme(root, false));
   themes.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });

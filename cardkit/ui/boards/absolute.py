@@ -68,6 +68,11 @@ class AbsoluteBoard(Board):
     def pauses(self, view: AbsoluteView) -> bool:
         return view.just_scored
 
+    @classmethod
+    def beside_piles(cls, view: Any, names: Sequence[str]) -> list[tuple[str, Sequence[Any]]]:
+        owners = zip(names, view.sets, strict=True)
+        return [(f"{name}'s set", cards) for name, sets in owners for cards in sets]
+
     def tap(self, what: str, which: str, controls: SeatControls) -> None:
         view: AbsoluteView = controls.view
         self.hinted = None

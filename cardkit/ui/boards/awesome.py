@@ -90,6 +90,11 @@ class AwesomeBoard(Board):
             self.picked = [str(p.awesome) for p in pairs] if len(pairs) == STORY_PAIRS else []
         return self.picked
 
+    @classmethod
+    def beside_piles(cls, view: Any, names: Sequence[str]) -> list[tuple[str, Sequence[Any]]]:
+        groups = {"To answer": [view.awesome] if view.awesome else [], "The Ideas": view.shown}
+        return [(label, cards) for label, cards in groups.items() if cards]
+
     def tap(self, what: str, which: str, controls: SeatControls) -> None:
         view: AwesomeView = controls.view
         picked, self.hinted = self._picks(view), None

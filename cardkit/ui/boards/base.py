@@ -53,6 +53,11 @@ class Board:
         """What the template's `emblem` block needs, to draw the game in the lobby."""
         return {}
 
+    @classmethod
+    def beside_piles(cls, view: Any, names: Sequence[str]) -> list[tuple[str, Sequence[Any]]]:
+        """For a picture, the cards that lie in sight but in no pile, each group with its label."""
+        return []
+
     def tap(self, what: str, which: str, controls: SeatControls) -> None:
         """Act on a tap, or raise a CardkitError that says why it does nothing."""
         raise NotImplementedError

@@ -12,7 +12,7 @@ from cardkit.games.cqns.moves import CardPlaced, Cell, Move, read_cell, spot
 from cardkit.games.cqns.refusals import out_of_order
 from cardkit.games.cqns.rules import STRENGTH
 from cardkit.ui.boards.base import Board, Journey, SeatControls
-from cardkit.ui.boards.plan import COLOURINGS, plan_of
+from cardkit.ui.boards.plan import COLOURINGS, Frame, places_of, plan_of
 
 
 class CqnsBoard(Board):
@@ -77,14 +77,13 @@ class CqnsBoard(Board):
         places = [move for move in moves if move.verb == "place"]
         lit = {move.cell for move in places if move.number == number}
         cells = [CENTRE, *view.table.cards, *view.table.open]
-        xs, ys = [x for x, _ in cells], [y for _, y in cells]
+        at = places_of(view, cells)
         return {
             "prompt": self._prompt(view, bool(places), number, bool(lit)),
-            "cells": sorted(cells, key=lambda cell: (-cell[1], cell[0])),
-            "left": min(xs),
-            "top": max(ys),
-            "columns": max(xs) - min(xs) + 1,
-            "rows": max(ys) - min(ys) + 1,
+            "cells": sorted(cells, key=lambda cell: (-at[cell][1], at[cell][0])),
+            "places": at,
+            "frame": Frame.round(at.values(), least=1),
+            "square": all(cell == place for cell, place in at.items()),
             "lit": lit,
             "locked": {cell for cell, numbers in view.table.open.items() if not numbers},
             "playable": {move.number for move in places},

@@ -130,8 +130,8 @@ class PlainBoard(Board):
             "lit_piles": [n for n, pile in enumerate(piles) if len(_aimed(ready, pile)) == 1],
             "lit_seats": [seat for seat in engine.seats if len(_at(ready, seat)) == 1],
             "onto": lambda card: bool(picked) and len(_onto(ready, card)) == 1,
-            "counters": _counters(view, None),
-            "seat_counters": [_counters(view, seat) for seat in engine.seats],
+            "counters": counters(view, None),
+            "seat_counters": [counters(view, seat) for seat in engine.seats],
             "scored": view.keeps_score or any(view.scores),
             "longest": LONGEST_SPREAD,
         }
@@ -177,7 +177,7 @@ def _piles(view: Any) -> list[Shown]:
     return found
 
 
-def _counters(view: Any, seat: int | None) -> dict[str, str]:
+def counters(view: Any, seat: int | None) -> dict[str, str]:
     """The labelled state of one seat, or of the table, that is in sight and has a value."""
     found = {}
     for name, one in declared_by(view.rules).state.items():

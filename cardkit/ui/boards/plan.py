@@ -1,5 +1,7 @@
 """The adjacency graph, laid out and coloured. The table draws it as SVG, and `draw_graph` too."""
 
+from collections.abc import Iterable
+from math import dist
 from typing import NamedTuple
 
 from cardkit.core.words import counted
@@ -22,6 +24,7 @@ DEGREES = (
     "#000",
 )
 LEAST_SPAN = 5
+Point = tuple[float, float]
 
 
 class Node(NamedTuple):
@@ -39,8 +42,23 @@ class Space(NamedTuple):
     strength: int
 
 
+class Frame(NamedTuple):
+    """The area that a picture covers: so many cells from `left` and `top`."""
+
+    left: float
+    top: float
+    columns: float
+    rows: float
+
+    @classmethod
+    def round(cls, places: Iterable[Point], least: int = LEAST_SPAN) -> "Frame":
+        xs, ys = zip(*places, strict=True)
+        columns, rows = (max(max(ns) - min(ns) + 1, least) for ns in (xs, ys))
+        return cls((max(xs) + min(xs) - columns) / 2, (max(ys) + min(ys) + rows) / 2, columns, rows)
+
+
 class Plan(NamedTuple):
-    """A node is drawn at its cell. The picture covers so many cells from `left` and `top`."""
+    """`places` says where each cell is drawn."""
 
     nodes: list[Node]
     edges: list[tuple[Cell, Cell]]
@@ -49,10 +67,16 @@ class Plan(NamedTuple):
     mistakes: dict[Cell, int]
     colouring: str
     key: dict[str, int | str]  # what each colour stands for: a seat, or words
-    left: float
-    top: float
-    columns: int
-    rows: int
+    places: dict[Cell, Point]
+
+    @property
+    def frame(self) -> Frame:
+        return Frame.round(self.places.values())
+
+    @property
+    def square(self) -> bool:
+        """Whether the cells lie in the usual rows and columns."""
+        return all(cell == place for cell, place in self.places.items())
 
     @property
     def described(self) -> str:
@@ -71,6 +95,17 @@ def edges_of(view: CqnsView) -> list[tuple[Cell, Cell]]:
             if other in cells:
                 edges.setdefault(frozenset((cell, other)), (cell, other))
     return list(edges.values())
+
+
+def places_of(view: CqnsView, cells: Iterable[Cell]) -> dict[Cell, Point]:
+    """Where the rules put each cell, scaled so that the centre's nearest neighbour is 1 away."""
+    ask = view.ask
+    middle = ask.cell_centre(CENTRE)
+    gaps = [dist(middle, ask.cell_centre(cell)) for cell in ask.neighbours(CENTRE)]
+    usual = not view.rules.overriding("cell_centre")
+    gap = 1 if usual else min(filter(None, gaps), default=1)
+    centres = {cell: ask.cell_centre(cell) for cell in cells}
+    return {cell: (round(x / gap, 3), round(y / gap, 3)) for cell, (x, y) in centres.items()}
 
 
 def plan_of(view: CqnsView, colouring: str = "owner", answers: bool = True) -> Plan:
@@ -96,8 +131,6 @@ def plan_of(view: CqnsView, colouring: str = "owner", answers: bool = True) -> P
         nodes.append(Node(cell, value, owner, near, colour, order))
     offers = table.open.items() if answers else ()
     mistakes = {call.cell: call.number for call in view.calls if call.removed}
-    xs, ys = zip(*touching, *table.open, *mistakes, strict=True)
-    columns, rows = (max(max(ns) - min(ns) + 1, LEAST_SPAN) for ns in (xs, ys))
     return Plan(
         nodes,
         edges,
@@ -106,10 +139,7 @@ def plan_of(view: CqnsView, colouring: str = "owner", answers: bool = True) -> P
         mistakes,
         colouring,
         dict(key[rank] for rank in sorted(key)),
-        (max(xs) + min(xs) - columns) / 2,
-        (max(ys) + min(ys) + rows) / 2,
-        columns,
-        rows,
+        places_of(view, [*touching, *table.open, *mistakes]),
     )
 
 

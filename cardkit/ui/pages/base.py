@@ -60,7 +60,7 @@ class Page:
     def is_at(self, query: Query) -> bool:
         own = parse_qsl(self.address, keep_blank_values=True)
         return bool(own) and all(
-            query.get(key) == value for key, value in own if key != "projector"
+            query.get(key) == value for key, value in own if key not in ("projector", "graph")
         )
 
     def arrive(self, query: Query) -> None:

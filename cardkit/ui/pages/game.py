@@ -64,9 +64,12 @@ class GamePage(Page):
             elif not self.draft.own and self.dealt_deck != self.draft.usual:
                 self.draft.begin(self.dealt_deck)
 
-    def do_rules(self, deal: Literal["same", "new"] = "new", *, form: Form) -> None:
+    def do_rules(
+        self, deal: Literal["same", "new"] = "new", preset: str = "", *, form: Form
+    ) -> None:
         old = self.game
         rules = forms.rules_from(form, old.spec, self.rules, self.platform.variants)
+        rules = rules.with_options(old.spec.presets.get(preset, {}))
         game = forms.dealt_again(old, rules, same_deal=deal == "same")
         if game.warnings and game.warnings not in (self.warned, old.warnings):
             self.warned = game.warnings
@@ -74,10 +77,13 @@ class GamePage(Page):
         self.deal(game)
 
     def do_preset(self, label: str) -> None:
-        """The usual rules with the preset's changes. The deck stays."""
+        """These rules with a preset's changes, or else the usual rules. The deck stays."""
         spec, editor = self.game.spec, board_for(self.game.spec).editor
         deck = {editor.option: getattr(self.game.rules, editor.option)} if editor else {}
-        rules = make_rules(spec, {**spec.presets.get(label, {}), **deck})
+        if label in spec.presets:
+            rules = self.rules.with_options(spec.presets[label])
+        else:
+            rules = make_rules(spec, deck)
         self.deal(forms.dealt_again(self.game, rules, same_deal=False))
 
     # The deck's panel.

@@ -15,7 +15,7 @@ from cardkit.rooms import limits
 from cardkit.things import Thing, id_of, new_id
 from cardkit.ui import forms, links, saved_games
 from cardkit.ui.actions import File, Form, perishable
-from cardkit.ui.local_controller import LocalController
+from cardkit.ui.local_controller import LocalController, Peek, Seats
 from cardkit.ui.pages.base import Query
 from cardkit.ui.pages.printer import PrintPage
 from cardkit.ui.pages.room import RoomPage
@@ -88,7 +88,9 @@ class LocalPage(TablePage):
 
     @property
     def wait(self) -> float | None:
-        return self.controller.pace if self.controller.ticking and not self.panel else None
+        # Of several tables that show parts of one game, only the board's moves the bots.
+        due = self.controller.autoplay or (self.controller.ticking and "board" in self.parts)
+        return self.controller.pace if due and not self.panel else None
 
     def _game_changed(self) -> None:
         self.controller.refresh()
@@ -132,11 +134,20 @@ class LocalPage(TablePage):
         page = LocalPage(self.router, controller, thing)
         page.look, page.projector = self.look, self.projector
         page.moved_on()
-        self.router.open(page, replace=True)
+        self.router.open(page, replace=not controller.earlier)
 
     def deal(self, game: Game) -> None:
         controller = LocalController(game, self.controller.seats, self.controller.aids)
+        if controller.secretive and game.seed == self.game.seed:
+            controller.peeks.append(Peek(0, 0, False, "replayed"))
+        worked_on = self.controller.length or self.controller.notes()
+        if game.rules != self.game.rules and worked_on:
+            controller.earlier, self.thing.spare, self.unsaved = self.place, False, True
         self._replace(controller, spare=game.rules == self.game.rules)
+
+    def put_out(self, game: Game, seats: Seats) -> None:
+        """A notebook has given the table another game."""
+        self._replace(LocalController(game, seats, self.controller.aids), spare=True)
 
     @perishable
     def do_tick(self) -> None:
@@ -184,8 +195,8 @@ class LocalPage(TablePage):
     def do_players(self, *, form: Form) -> None:
         game, seats, aids = forms.seating_from(form, self.controller, self.platform.bots)
         if game is self.game:
-            self.controller.aids, self.panel, self.thing.spare = aids, "", False
-            self.controller.sit(seats)
+            self.panel, self.thing.spare = "", False
+            self.controller.change(seats, aids)
             game.seats = list(self.controller.labels)
             self.moved_on()
         else:
@@ -234,7 +245,7 @@ class LocalPage(TablePage):
 
             try:
                 with stop.applied():
-                    return picture_url(draw_chances(game)._repr_svg_())  # type: ignore[attr-defined]
+                    return picture_url(draw_chances(game).svg())
             except CardkitError:
                 if self.charting is stop:
                     raise

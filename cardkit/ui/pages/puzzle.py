@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from cardkit.core.errors import CardkitError, IllegalMove, unknown
 from cardkit.looks import spelled
-from cardkit.markup import part
+from cardkit.markup import part, render
 from cardkit.puzzles import kinds, puzzle
 from cardkit.puzzles.base import LEVELS, Puzzle
 from cardkit.ui import forms
@@ -17,11 +17,13 @@ from cardkit.ui.invitations import invitation
 from cardkit.ui.pages.base import Query
 from cardkit.ui.pages.coach import CoachPage
 from cardkit.ui.pages.homework import Answered, HomeworkPage
+from cardkit.ui.picture import reading_styles
 
 if TYPE_CHECKING:
     from cardkit.ui.router import Router
 
 PUZZLE_WORDS = ("puzzle", "level", "seed")
+WORKSHEET = 6  # puzzles
 
 
 class PuzzlePage(CoachPage, HomeworkPage):
@@ -37,7 +39,9 @@ class PuzzlePage(CoachPage, HomeworkPage):
     @classmethod
     def at(cls, router: "Router", query: Query) -> Self:
         # A server's address may hold more, such as its token.
-        for word in query.keys() - {*PUZZLE_WORDS, "projector"} if router.platform.site else ():
+        for word in (
+            query.keys() - {*PUZZLE_WORDS, "projector", "graph"} if router.platform.site else ()
+        ):
             raise unknown("part of a puzzle's link", word, PUZZLE_WORDS)
         level, seed = (forms.typed_number(query.get(name, "1")) for name in ("level", "seed"))
         return cls(router, puzzle(query["puzzle"], level, seed))
@@ -131,6 +135,14 @@ class PuzzlePage(CoachPage, HomeworkPage):
         now, pdf = self.controller.puzzle, PdfWriter(paper, None)
         worksheets(pdf, [type(now)], now.seed, [now.level], answers=not self.platform.guest)
         return File(f"{now.kind}-worksheet.pdf", pdf.finish())
+
+    def do_worksheet(self) -> File:
+        """For the static site, which cannot make a PDF."""
+        now = self.controller.puzzle
+        puzzles = [puzzle(now.kind, now.level, now.seed + n) for n in range(WORKSHEET)]
+        sketches = {_label(one): one.sketch() for one in puzzles}
+        page = render("worksheet.html", puzzle=now, sketches=sketches, styles=reading_styles())
+        return File(f"{now.kind}-worksheet.html", page.encode(), printed=True)
 
     def context(self) -> dict[str, Any]:
         visitor = self.platform.visitor

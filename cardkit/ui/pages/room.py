@@ -216,6 +216,16 @@ class RoomPage(SetupPage, TablePage):
             and not (me and news.who == [me.id] and "watching" in news.text)
         ][-2:]
 
+    def _last_rated(self) -> dict[str, Any] | None:
+        """What the players said of the last game that has ended, for the host."""
+        store = self.room.store
+        for deal in [deal for deal in log.deals(store, self.room.code, limit=2) if deal.ended][:1]:
+            return {
+                "ratings": log.ratings(store, deal),
+                "names": self.room.roster.names(deal.people),
+            }
+        return None
+
     def context(self) -> dict[str, Any]:
         room, roster = self.room, self.room.roster
         for_host = room.hosting and (self.panel == "room" or room.deal.ended)
@@ -227,6 +237,7 @@ class RoomPage(SetupPage, TablePage):
             "aids": self.controller.aids,
             "invitation": invitation(room.visitor, self.place) if inviting else None,
             "news": self._news(),
+            "last_game": self._last_rated() if room.hosting else None,
             "records": [deal for deal in deals if deal.ended],
             "stories": stories_in(room.store, room.code, roster) if for_host else [],
         }

@@ -53,7 +53,9 @@ class SetupPage(GamePage):
     def do_count(self, players: int) -> None:
         self.deal(set_up(self.game.rules, players, None, None, None))
 
-    def do_rules(self, deal: Literal["same", "new"] = "new", *, form: Form) -> None:
+    def do_rules(
+        self, deal: Literal["same", "new"] = "new", preset: str = "", *, form: Form
+    ) -> None:
         # Never the same deal: somebody may have its record.
         super().do_rules("new", form=form)
 

@@ -1,5 +1,6 @@
 """A page with a table to play at: the felt, what goes beside it, and the projector view."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -44,6 +45,11 @@ class TablePage(GamePage, WritingPage):
         return self.controller.game
 
     @property
+    def parts(self) -> Sequence[str]:
+        """Those of PARTS that this page shows."""
+        return self.platform.parts
+
+    @property
     def toast(self) -> Notice | None:
         return None
 
@@ -53,7 +59,8 @@ class TablePage(GamePage, WritingPage):
             return self.place
         # The browser's history must not hold a move that tells of somebody's hand.
         marked = () if self.controller.secretive else self.projector.marked
-        return f"{self.place}&{urlencode({'projector': '|'.join(map(str, marked))})}"
+        graph = "&graph=on" if self.look.get("filling") else ""
+        return f"{self.place}&{urlencode({'projector': '|'.join(map(str, marked))})}{graph}"
 
     @property
     def wait(self) -> float | None:
@@ -62,6 +69,7 @@ class TablePage(GamePage, WritingPage):
 
     def arrive(self, query: Query) -> None:
         self._project("projector" in query)
+        self.look["filling"] = query.get("graph", "")
         for move in filter(None, query.get("projector", "").split("|")[: len(LETTERS)]):
             with suppress(CardkitError):  # The game may have moved on.
                 self.projecting.mark(move)
@@ -207,7 +215,7 @@ class TablePage(GamePage, WritingPage):
         if self.projector:
             scene = self.projector.dressed(scene)
         given = controller.context(scene)
-        beside = self.panel == "figure" or not self.look.get("hidden")
+        beside = self.panel == "figure" or ("graph" in self.parts and not self.look.get("hidden"))
         drawn = board.figure and (self.look.get("filling") if self.projector else beside)
         figure = board.drawn(scene.view, scene.answers, self.look) if drawn else None
         vote = self._vote(self.asking)
@@ -222,4 +230,5 @@ class TablePage(GamePage, WritingPage):
             "figure": Markup(render(board.figure, **given, **figure) if figure else ""),
             "log": [(number, controller.sentence(number)) for number in numbers],
             "mark": controller.marks()[controller.game.tree.now],
+            "line": controller.line_mark(),
         }
