@@ -158,8 +158,8 @@ class Table(anywidget.AnyWidget):
         if isinstance(page, TablePage) and not kernel.in_voila():
             controller = page.controller
             data |= plain_picture(page.game, controller.viewer, controller.aids.open_hands)
-        elif results := getattr(page, "results", None):
-            data |= {"image/png": results._repr_png_(), "text/plain": repr(results)}
+        elif shown := getattr(page, "shown", None):  # a report
+            data |= {"image/png": shown.results._repr_png_(), "text/plain": repr(shown.results)}
         return data, metadata
 
     def __repr__(self) -> str:
