@@ -1,7 +1,11 @@
 """Small games, each of which hides something in a way of its own."""
 
+from collections import namedtuple
+
 import cardkit
 from cardkit import NOBODY, OTHERS, OWNER, Move, Pile, State
+
+Spark = namedtuple("Spark", "colour number")
 
 
 class _Base(cardkit.Engine):
@@ -207,7 +211,7 @@ class Mastermind(_Base):
             self.finish()
 
 
-class Fireworks(_Base):
+class _Fireworks(_Base):
     """Clues about a hand that its owner cannot see, in sentences alone."""
 
     held = 4
@@ -261,4 +265,70 @@ class Auction(_Base):
             self.bids = [None] * 3
             self.end_turn()
         if self.turns == 5:
+            self.finish()
+
+
+class Fireworks(_Fireworks):
+    """With cards that are `Card`s."""
+
+
+class Sparks(_Fireworks):
+    """The same, with cards that are tuples."""
+
+    def cards(self):
+        return [Spark(card.colour, card.number) for card in super().cards()]
+
+
+class Dice(_Base):
+    """Secret dice, which a sentence gives away at the end of each round."""
+
+    dice = State((), "Dice", each_seat=True, seen_by=OWNER)
+
+    def set_up(self):
+        for seat in self.seats:
+            self.dice[seat] = tuple(self.shuffled(self.cards())[0] for _ in range(5))
+
+    def moves(self, seat):
+        return ["show"]
+
+    def play(self, seat, move):
+        self.say("They were {dice}.", dice=str(self.dice))
+        self.end_turn()
+        self.finish(0) if self.rounds_played == 3 else self.next_round()
+
+
+class Builder(_Base):
+    """Each seat shuffles what it has bought into a deck of its own."""
+
+    decks = Pile(each_seat=True, seen_by=NOBODY)
+    used = Pile(each_seat=True)
+    shop = Pile()
+
+    def cards(self):
+        return [1] * 10 + [0] * 4 + [2] * 8
+
+    def set_up(self):
+        self.shop = [2] * 8
+        for seat in self.seats:
+            self.used[seat] = [1] * 5 + [0] * 2
+            self.fill(seat)
+
+    def fill(self, seat):
+        while len(self.hands[seat]) < 3:
+            if not self.decks[seat]:
+                self.decks[seat], self.used[seat] = self.shuffled(self.used[seat]), []
+            self.hands[seat].append(self.decks[seat].pop())
+
+    def moves(self, seat):
+        return ["pass", Move("buy", 2)] if self.shop and sum(self.hands[seat]) > 2 else ["pass"]
+
+    def play(self, seat, move):
+        if move != "pass":
+            self.transfer(2, self.shop, self.used[seat])
+            self.score(seat, 1)
+        self.used[seat] += self.hands[seat]
+        self.hands[seat] = []
+        self.fill(seat)
+        self.end_turn()
+        if self.turns == 16:
             self.finish()

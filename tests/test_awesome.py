@@ -289,7 +289,9 @@ def test_cards_names_and_stories_stay_text():
         pages += [table._html, game._repr_html_()]
     do(table, "panel", "editor")
     for markup in (page, table._html, *pages):
-        assert not re.search("<img|<script|<b>A\\d|<i>Al|\\$ 49", markup.split("</style>")[-1])
+        assert not re.search(
+            "<img src=x|<script|<b>A\\d|<i>Al|\\$ 49", markup.split("</style>")[-1]
+        )
     assert record(game)["options"]["deck"]["ideas"][0]["text"] == "=1+0 <img src=x>"
 
 

@@ -43,6 +43,7 @@ def same_for(seat, game, other):
 RULE_SETS = [
     pytest.param(name, rules, marks=[slow] if number or name in ("awesome", "hearts") else [])
     for name in (*GAMES, *EXAMPLE_GAMES, "mastermind", "fireworks", "auction", "odds", "tuck")
+    + ("sparks", "builder")
     for number, rules in enumerate(PILES[name].rule_sets)
 ]
 
@@ -70,6 +71,21 @@ def test_a_certain_move_is_always_found(name, bot):
     bot = cardkit.SearchBot(48) if bot == "search" else bot
     games = [cardkit.play_out(cardkit.new_game(name, seed=seed), bot) for seed in range(8)]
     assert [game.winners for game in games] == [[0]] * 8
+
+
+def test_a_round_that_cannot_be_explained_does_not_block_the_next(monkeypatch):
+    monkeypatch.setattr("cardkit.core.solving.CAREFUL_WORK", 100)
+    game = played(cardkit.new_game("dice", seed=1), "show", "show")
+    samples = [game.view(0).sample(Random(seed)) for seed in range(5)]
+    assert all(sample.view(0) == game.view(0) for sample in samples)
+    assert len({sample.engine.dice[1] for sample in samples}) == 5
+    assert not game.warnings
+
+
+def test_a_card_that_is_bought_in_sight_is_no_secret():
+    for seed in range(6):
+        game = cardkit.play_out(cardkit.new_game("builder", seed=seed), cardkit.SearchBot(2))
+        assert sum("buy 2" in line for line in game.log) == sum(game.scores) > 0
 
 
 def test_any_other_seat_may_be_the_spy():

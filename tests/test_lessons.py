@@ -134,7 +134,7 @@ def test_a_sign_can_be_a_word(name, right, wrong):
         "minus 5 below zero",
         "5²",
         "1/5",
-        "five",
+        "fivish",
     ],
 )
 def test_what_is_not_understood_is_not_marked(answer):
@@ -175,7 +175,7 @@ def test_a_class_is_not_sent_the_teachers_notes(monkeypatch):
 def test_a_quiz_keeps_its_answers_until_asked():
     quiz = cardkit.lesson(1).ask("sum", "furthest")
     assert "−3" not in text(quiz)
-    do(quiz, "answer", "sum", words="three")
+    do(quiz, "answer", "sum", words="a few")
     do(quiz, "answer", "furthest:−9")
     assert "I could not read that. Use digits" in text(quiz) and "Right! −9 is 9 steps" in text(
         quiz

@@ -28,8 +28,8 @@ def executed(path):
         client = NotebookClient(
             notebook, resources={"metadata": {"path": folder}}, record_timing=False
         )
-        client.store_widget_state = False
         client.execute()
+    notebook.metadata.pop("widgets", None)
     return notebook
 
 

@@ -317,7 +317,7 @@ def test_a_page_has_a_title_a_date_the_verdict_the_moves_and_the_rules(tmp_path)
     ]
     assert re.search(".*".join(map(re.escape, wanted)), page, re.S)
     shown, _ = DisplayFormatter().format(found)
-    assert set(shown) == {"text/plain", "text/html"}
+    assert set(shown) == {"text/plain", "text/html", "image/png"}
     table = cardkit.lab(found)
     assert json.loads(downloaded(table, "playtest.report"))["kind"] == "comparison"
     do(table, "notable", "1:0")

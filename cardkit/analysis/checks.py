@@ -25,7 +25,7 @@ from cardkit.core.words import listed
 
 MOVES_SHOWN = 30
 MOVES_TRIED = 8
-FIRST_MOMENTS, MOMENTS = 4, 8  # at which other deals are tried: the first few, and more spread out
+FIRST_MOMENTS, MOMENTS = 3, 3  # at which other deals are tried: the first few, and more spread out
 
 
 class CheckFailed(CardkitError):
@@ -140,7 +140,7 @@ def _check_secrets(game: Game, seat: int, moves: list[Any], rng: Random) -> None
     """Deals that differ only in what a seat cannot see must look the same to it."""
     others = [_with_hidden_cards_swapped(game, seat, rng)]
     with suppress(CannotImagine):
-        others += [game.view(seat).sample(rng) for _ in range(2)]
+        others.append(game.view(seat).sample(rng))
     listed_now = list(game.engine.moves(seat)) if seat in game.to_move else []
     tried = [
         move

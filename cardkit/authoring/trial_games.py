@@ -6,12 +6,11 @@ from random import Random
 
 from cardkit.core.chance import Chance
 from cardkit.core.engine import Engine
-from cardkit.core.machinery import chance_of, new_engine
+from cardkit.core.machinery import chance_of, declared_by, new_engine
 from cardkit.core.piles import piles_of
 from cardkit.core.referee import legal_moves
 from cardkit.core.rules import Rules
 from cardkit.core.tracing import error_at
-from cardkit.core.views import view_of
 
 GAMES_TRIED, MOVES_TRIED = 20, 300
 
@@ -41,7 +40,8 @@ def likely_mistakes(rules: Rules, players: int) -> list[str]:
 
 def _always_alike(games: list[Engine]) -> bool:
     shuffles = any(len(set(pile)) > 1 for pile in chance_of(games[0]).outcomes)
-    deals = [(piles_of(engine), view_of(engine, None)) for engine in games]
+    names = declared_by(games[0].rules).state
+    deals = [(piles_of(engine), [getattr(engine, name) for name in names]) for engine in games]
     return shuffles and all(deal == deals[0] for deal in deals)
 
 

@@ -56,7 +56,7 @@ class SeatedBot:
     def remember(self, engine: Engine, events: Sequence[Event], anew: bool) -> None:
         if anew or not self.memory:
             self.memory = Memory(view_of(engine, self.seat), Game)
-        self.memory = self.memory.then(sighting(engine, self.seat, events))
+        self.memory = self.memory.then(sighting(engine, self.seat, events), engine)
 
     def react(self, engine: Engine, rng: Random) -> Any:
         """Its move out of turn, or None if it has none or lets the chance go by."""

@@ -145,6 +145,8 @@ class Greedy(Bot[V, M]):
         if len(results) > 1:
             return f"It leaves you on {after}, as the cards fall."
         does = f"It keeps you on {after}." if standings == [before] else f"It takes you to {after}."
+        if standings == [before] == [0]:  # The game may have no points at all.
+            does = "It changes no score."
         return f"{does} {then}".strip()
 
 

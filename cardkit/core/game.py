@@ -295,7 +295,7 @@ class Game:
             if seat not in step.sightings:
                 step.sightings[seat] = sighting(step.engine, seat, step.events)
         earlier = self._memories.get(seat) or Memory(view_of(line[0].engine, seat), Game)
-        self._memories[seat] = earlier.of(tuple([step.sightings[seat] for step in line]))
+        self._memories[seat] = earlier.of(tuple([step.sightings[seat] for step in line]), line)
         return self._memories[seat]
 
     def sentence(self, step: Step) -> str:

@@ -20,7 +20,7 @@ from cardkit.core.machinery import going_on, new_engine
 from cardkit.core.referee import is_legal, legal_moves, make_move
 from cardkit.core.sightings import Sighting, parts_of, sighting
 from cardkit.core.stopping import check_stop
-from cardkit.core.views import View, filled_in
+from cardkit.core.views import View, carry_over, filled_in
 
 Shuffle = tuple[int, int]  # a move's number, and which of its shuffles
 Slot = tuple[Shuffle, int]  # a place in a shuffled pile
@@ -43,6 +43,7 @@ class Guess:
         # By its number, each secret move, and the slots of the cards that it names.
         self.secrets: dict[int, tuple[Any, dict[Any, Slot]]] = {}
         self.twins: frozenset[int] = frozenset()  # the ids of equal cards that cannot be marked
+        self.clues: dict[int, dict[Slot, frozenset[Any]]] = {}  # what each move lets a slot hold
         self.steps: list[Step] = []
         self.work = Work()
 
@@ -50,6 +51,7 @@ class Guess:
         twin = copy(self)
         twin.orders = {shuffle: order[:] for shuffle, order in self.orders.items()}
         twin.secrets, twin.steps = dict(self.secrets), self.steps[:]
+        twin.clues = dict(self.clues)
         return twin
 
     def card_in(self, slot: Slot) -> Any:
@@ -105,6 +107,8 @@ class Guess:
             engine._events.append(Arranged())
         else:
             engine = new_engine(self.first.rules, self.first.players, chance, listening=True)
+            if self.first.rounds_played:
+                carry_over(engine, self.first)
             engine.set_up()
         return engine
 
@@ -174,6 +178,10 @@ def marked(card: Any, has_equal: bool = True) -> Any:
     elif has_equal and isinstance(card, Card):
         twin = object.__new__(_marked_kind(kind))
         vars(twin).update(vars(card))
+    elif has_equal and kind is tuple:
+        return tuple([*card])
+    elif has_equal and copy(card) == card:  # such as a named tuple
+        return copy(card)
     else:
         return card
     vars(twin)["_unmarked"] = card

@@ -5,6 +5,7 @@ the guess still fits. So no sample contradicts what was seen, whatever the rules
 """
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, Any
@@ -15,11 +16,11 @@ from cardkit.core.errors import CardkitError
 from cardkit.core.events import RoundEnded
 from cardkit.core.guesses import Guess, Slot
 from cardkit.core.history import Step
-from cardkit.core.machinery import going_on
+from cardkit.core.machinery import declared_by, going_on, new_engine
 from cardkit.core.sightings import Sighting
 from cardkit.core.solving import Solution, two_slots
 from cardkit.core.trails import Trail, followed
-from cardkit.core.views import View
+from cardkit.core.views import View, view_of
 
 if TYPE_CHECKING:
     from cardkit.core.game import Game
@@ -42,9 +43,10 @@ class Memory:
         self.first, self.as_game = first, as_game
         self.sightings: tuple[Sighting, ...] = ()
         self._solutions: dict[bool, Solution] = {}  # the latest, by whether it is careful
+        self._round: Memory | None = None  # of this round alone, if it is not the first
 
-    def of(self, sightings: tuple[Sighting, ...]) -> "Memory":
-        """The same seat's memory at another moment. It keeps any work that still holds."""
+    def of(self, sightings: tuple[Sighting, ...], steps: Sequence[Step] = ()) -> "Memory":
+        """The same seat's memory of these steps. It keeps any work that still holds."""
         if sightings == self.sightings:
             return self
         other = Memory(self.first, self.as_game)
@@ -53,16 +55,26 @@ class Memory:
             explained = solution.guess.sightings
             if sightings[: len(explained)] == explained:
                 other._solutions[careful] = solution
+        if dealt := _last_deal(sightings):
+            first = view_of(steps[dealt].engine, self.first.seat)
+            kept = self._round if self._round and self._round.first == first else None
+            since = (_as_deal(sightings[dealt]), *sightings[dealt + 1 :])
+            other._round = (kept or Memory(first, self.as_game)).of(since)
         return other
 
-    def then(self, seen: Sighting) -> "Memory":
-        """The same seat's memory one move later."""
+    def then(self, seen: Sighting, engine: Engine) -> "Memory":
+        """The same seat's memory one move later, where that has led to `engine`."""
         other = Memory(self.first, self.as_game)
         other.sightings, other._solutions = (*self.sightings, seen), dict(self._solutions)
+        if (RoundEnded,) in seen.events:
+            first = view_of(engine, self.first.seat)
+            other._round = Memory(first, self.as_game).then(_as_deal(seen), engine)
+        elif self._round:
+            other._round = self._round.then(seen, engine)
         return other
 
     def __getstate__(self) -> dict[str, Any]:
-        kept = {name: vars(self)[name] for name in ("first", "as_game", "sightings")}
+        kept = {name: vars(self)[name] for name in ("first", "as_game", "sightings", "_round")}
         return kept | {"_solutions": {}}
 
     @cached_property
@@ -71,16 +83,25 @@ class Memory:
 
     def sample(self, rng: Random) -> "Game":
         """A game that fits, as `View.sample` gives it."""
-        *earlier, last = self.fitting_guess(rng).steps
+        try:
+            *earlier, last = self.fitting_guess(rng).steps
+        except CannotImagine:
+            if not (self._round and self._since):
+                raise
+            # No secret outlives a round, so earlier ones that cannot be explained do not matter.
+            return self._round.sample(rng)
         engine = going_on(last.engine, Chance(rng.getrandbits(53)), listening=True)
         engine._chance.outcomes, engine._events = last.engine._chance.outcomes, last.events
         now = Step(engine, last.seat, last.move, sightings=last.sightings)
         game = self.as_game([*(step.alone() for step in earlier), now])
-        game._memories[self.first.seat] = self.of(self.sightings)
+        game._memories[self.first.seat] = self
         return game
 
     def quick_guess(self, rng: Random) -> Engine:
         """The game now, with the cards that were seen to move in place. It is not judged."""
+        if self._round and self._since:
+            with suppress(CannotImagine):
+                return self._round.quick_guess(rng)
         solution = self._solution(careful=False)
         if solution.stuck:
             solution = self._start[0]
@@ -89,7 +110,7 @@ class Memory:
         else:
             guess, trails = solution.guess.copy(), solution.trails
             self._deal_anew(guess, solution, rng, QUICK_MIXING)
-            engine = _with_other_last_secrets(guess, trails, rng).engine_for(guess)
+            engine = _with_other_last_secrets(guess, trails, rng)
         return going_on(engine, Chance(rng.getrandbits(32)))
 
     def fitting_guess(self, rng: Random) -> Guess:
@@ -123,14 +144,14 @@ class Memory:
                 if not deal_failed or rng.random() < 0.2:
                     for number in secrets:
                         if number > one[0][0]:
-                            del guess.secrets[number]
+                            guess.secrets.pop(number, None)
 
         def shuffling(slots: list[Slot]) -> Callable[[Guess], None]:
             return lambda guess: _mix(guess, slots, trails[-1], rng)
 
         def choosing(number: int) -> Callable[[Guess], None]:
             def choose(guess: Guess) -> None:
-                del guess.secrets[number]
+                guess.secrets.pop(number, None)
                 guess.changed(number)
 
             return choose
@@ -162,14 +183,13 @@ class Memory:
     def _since(self) -> int:
         """The first move whose secrets may still matter: that of this round's deal, if no secret
         state outlives a round."""
-        hasty = self._solution(careful=False)
-        engine = (hasty if hasty.trails else self._start[0]).trails[0].engine
-        plan = engine._declared
+        plan, dealt = declared_by(self.first.rules), _last_deal(self.sightings)
         lasting = [name for name in plan.secrets if plan.state[name].lasting]
-        if any(name != "teams" or engine.teams != plan.defaults[name] for name in lasting):
-            return 0
-        deals = [n for n, seen in enumerate(self.sightings) if (RoundEnded,) in seen.events]
-        return deals[-1] if deals else 0
+        if dealt and lasting == ["teams"]:  # They are a secret only if the deal sets them.
+            engine = new_engine(self.first.rules, self.first.players)
+            engine.set_up()
+            return dealt if engine.teams == plan.defaults["teams"] else 0
+        return 0 if lasting else dealt
 
     @cached_property
     def _start(self) -> tuple[Solution, Guess]:
@@ -209,6 +229,18 @@ class Key:
         return f"<key {self._hash % 16**8:08x}>"
 
 
+def _last_deal(sightings: Sequence[Sighting]) -> int:
+    """The number of the move that ended the last round. It is 0 in the first round."""
+    deals = [n for n, seen in enumerate(sightings) if (RoundEnded,) in seen.events]
+    return deals[-1] if deals else 0
+
+
+def _as_deal(seen: Sighting) -> Sighting:
+    """A move that ended a round, as if the game began with the deal that followed."""
+    ends = [at for at, event in enumerate(seen.events) if event == (RoundEnded,)]
+    return Sighting(None, None, seen.view, seen.events[ends[-1] + 1 :])
+
+
 def _mix(
     guess: Guess, slots: Sequence[Slot], trail: Trail, rng: Random, mixing: int = MIXING
 ) -> None:
@@ -229,16 +261,16 @@ def _mix(
             guess.changed(shuffle[0])
 
 
-def _with_other_last_secrets(guess: Guess, trails: list[Trail], rng: Random) -> Trail:
-    """The last trail, after the secret moves that have only just been made are chosen anew."""
+def _with_other_last_secrets(guess: Guess, trails: list[Trail], rng: Random) -> Engine:
+    """The game now, after the secret moves that have only just been made are chosen anew."""
     first = len(trails)
     while first - 1 in guess.secrets:
         first -= 1
-    trail: Trail | None = trails[first - 1]
+    trail, other = trails[first - 1], guess.copy()
     for number in range(first, len(trails)):
-        del guess.secrets[number]
-        trail = followed(guess, number, trail, rng)
-        if not trail or trail.seen != guess.sightings[number]:
-            return trails[-1]
-    assert trail
-    return trail
+        del other.secrets[number]
+        then = followed(other, number, trail, rng)
+        if not then or then.seen != guess.sightings[number]:
+            return trails[-1].engine_for(guess)
+        trail = then
+    return trail.engine_for(other)

@@ -42,14 +42,11 @@ class Whereabouts:
     def went_unseen(self, engine: Engine, events: Sequence[Event]) -> bool:
         """Whether one of them has moved since, and not everybody saw it go."""
         for card in self.cards:
-            told = [
-                event
-                for event in of_kind(Transferred, events)
-                if card in event.cards and event.source in self.private
-            ]
-            if any(event.shown_to is not None for event in told):
+            told = [event for event in of_kind(Transferred, events) if card in event.cards]
+            if any(one.source in self.private and one.shown_to is not None for one in told):
                 return True
-            if not told and self._moved_by_hand(engine, card, events):
+            seen_to_go = any(event.shown_to is None for event in told)
+            if not seen_to_go and self._moved_by_hand(engine, card, events):
                 return True
         return False
 

@@ -18,7 +18,7 @@ from cardkit.core.secrecy import named_in
 from cardkit.core.sightings import Sighting, differences, parts_of
 from cardkit.core.trails import Trail, by_card, followed
 
-HASTY_WORK, CAREFUL_WORK = 1_000, 30_000  # how many moves may be played out, to explain one
+HASTY_WORK, CAREFUL_WORK = 1_000, 15_000  # how many moves may be played out, to explain one
 MENDS, CORRECTIONS = 15, 4  # for one setback, and in one mend
 Pairs = list[tuple[Any, Any]]
 NEVER = 10**9
@@ -87,7 +87,7 @@ class Solution:
 
         After `setbacks`, a move that still fits is left as it is.
         """
-        best, nearest, last = self, FAR, None
+        best, nearest, last = self, float(FAR), None
         wanted = self.guess.sightings[number]
         for tries in range(-1 if setbacks else 0, MENDS * (1 + setbacks % 4)):
             trial = best.copy()
@@ -104,7 +104,7 @@ class Solution:
                     trial.trails.append(got)
                     return trial
                 pairs = list(differences(got.seen, wanted, got.sources)) if got else []
-                distance = len(pairs) if got else FAR
+                distance = sum(map(_distance, pairs)) if got else FAR
                 if distance <= nearest or rng.random() < 0.1:
                     best, nearest, last = trial.copy(), distance, got
                 if not (got and trial._correct(got, pairs, rng, replaying)):
@@ -332,6 +332,13 @@ class Solution:
                     or (any_slot and rng.random() < 0.5)
                 ):
                     self._swap(one, other)
+
+
+def _distance(pair: tuple[Any, Any]) -> float:
+    """About 1. It is less for numbers that are near each other, as a total that is nearly right."""
+    if {*map(type, pair)} <= {int, float}:
+        return 1 - 0.9 / (1 + abs(pair[0] - pair[1]) / 10)  # type: ignore[no-any-return]
+    return 1
 
 
 def _pile(known: Trail, guess: Guess, place: Place) -> list[Any]:

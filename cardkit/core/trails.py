@@ -5,6 +5,8 @@ from operator import is_
 from random import Random
 from typing import Any, NamedTuple
 
+from cardkit.core.chance import Chance
+from cardkit.core.declarations import OTHERS
 from cardkit.core.engine import Engine
 from cardkit.core.events import Event, Narrowed, Place, RoundEnded, Shown, Transferred, of_kind
 from cardkit.core.guesses import Guess, Planned, Slot
@@ -100,6 +102,12 @@ def followed(guess: Guess, number: int, before: Trail | None, rng: Random) -> Tr
     if engine.current == seat:
         fixed.update(held.values())
     limits = _limits(events, before.limits if before else {}, sources, fixed)
+    if before and start and seen.move is not None and seen == guess.sightings[number]:
+        if number not in guess.clues:
+            told_outright = chance.outcomes or any(of_kind(Narrowed, events))
+            guess.clues[number] = {} if told_outright else _clues(guess, number, start, unchanged)
+        for slot, cards in guess.clues[number].items():
+            limits = limits | {slot: (*limits.get(slot, ()), (cards, True))}
     has_secrets = bool(chance.outcomes) or seen.move is None
     derived = bool(before and before.derived) or (has_secrets and _secrets_set(engine, before))
     if engine.current == seat:  # It may have been told something of a card, in words.
@@ -185,6 +193,31 @@ def _limits(events: Sequence[Event], limits: Limits, sources: Sources, fixed: se
         new = [slot for slot in slots if limit not in limits.get(slot, ())]
         limits = limits | {slot: (*limits.get(slot, ()), limit) for slot in new}
     return limits
+
+
+def _clues(guess: Guess, number: int, start: Engine, lies: Lies) -> dict[Slot, frozenset[Any]]:
+    """What a move told this seat of each card that only the others see, found by trying all."""
+    seat, rng, found = guess.first.seat, Random(0), {}
+
+    def fits(place: Place, changes: dict[int, Any]) -> bool:
+        engine = start.copy()
+        for at, card in changes.items():
+            piles_of(engine)[place][at] = card
+        step = guess.played(number, engine, Chance(0), rng)
+        return bool(step and sighting(step.engine, seat, step.events) == guess.sightings[number])
+
+    for place, slots in lies.items():
+        if start._declared.piles[place[0]].seen_by is not OTHERS:
+            continue
+        pile, deck = piles_of(start)[place], frozenset(start.cards())
+        for at, slot in enumerate(slots):
+            cards = frozenset(card for card in deck if fits(place, {at: card}))
+            others = [other for other, card in enumerate(pile) if card not in cards]
+            # If another card of the pile may take its place, the clue was about the whole pile.
+            whole = any(fits(place, {at: pile[other], other: pile[at]}) for other in others)
+            if slot and cards != deck and not whole:
+                found[slot] = cards
+    return found
 
 
 def _secrets_set(engine: Engine, before: Trail | None) -> bool:

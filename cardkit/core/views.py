@@ -199,9 +199,24 @@ def with_gaps(view: View, chance: Chance | None = None) -> Engine:
 
 
 def _put_in_known(engine: Engine, view: View, name: str) -> None:
+    values, seen_by = getattr(engine, name), engine._declared.state[name].seen_by
+    hidden = [owner for owner in engine.seats if not seen_by.includes(view.seat, owner)]
     for owner, value in enumerate(copied(list(vars(view)[name]))):
-        if engine._declared.state[name].seen_by.includes(view.seat, owner):
-            getattr(engine, name)[owner] = value
+        if owner not in hidden:
+            # By a swap where it can be, so that a role which one seat has is not dealt twice.
+            holders = [other for other in hidden if values[other] == value]
+            if holders:
+                values[holders[0]] = values[owner]
+            values[owner] = value
+
+
+def carry_over(engine: Engine, view: View) -> None:
+    """Give a new engine all that this view shows of the state which outlasts a round."""
+    plan = engine._declared
+    for name in (*plan.public, *plan.each_seat):
+        if plan.state[name].lasting:
+            value = list(vars(view)[name]) if name in plan.each_seat else vars(view)[name]
+            setattr(engine, name, copied(value) if name in plan.mutable else value)
 
 
 def filled_in(view: View, chance: Chance) -> Engine:
