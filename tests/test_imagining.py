@@ -40,10 +40,10 @@ def same_for(seat, game, other):
         assert set(two.legal_moves(seat)) == set(one.legal_moves(seat))
 
 
+SMALL = ("odds", "tuck", "sparks", "builder")
 RULE_SETS = [
     pytest.param(name, rules, marks=[slow] if number or name in ("awesome", "hearts") else [])
-    for name in (*GAMES, *EXAMPLE_GAMES, "mastermind", "fireworks", "auction", "odds", "tuck")
-    + ("sparks", "builder")
+    for name in (*GAMES, *EXAMPLE_GAMES, "mastermind", "fireworks", "auction", *SMALL)
     for number, rules in enumerate(PILES[name].rule_sets)
 ]
 

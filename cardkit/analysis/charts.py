@@ -7,6 +7,7 @@ from textwrap import fill
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
@@ -30,6 +31,7 @@ from cardkit.looks import SEAT_COLOURS
 
 MARKERS = "o^sDPv"
 MOST_SETS = 6
+MOST_CARDS = 8  # from each end of the deck
 MOMENTS, PLAYOUTS = 24, 150
 
 
@@ -56,15 +58,20 @@ def _bars(found: Sequence[Estimate], scale: float = 1) -> tuple[np.ndarray, np.n
 
 
 def seats(reports: dict[str, Report]) -> Drawing:
-    figure, axes = _axes("Win share by seat, with 95% intervals")
-    players, drawn = next(iter(reports.values())).setup.players, []
+    first, drawn = next(iter(reports.values())), []
+    alike = all(report.sides == first.sides for report in reports.values())
+    sides = first.sides if alike else first.setup.metrics[: first.setup.players]
+    players, by_team = len(sides), alike and first.setup.teams
+    figure, axes = _axes(f"Win share by {'team' if by_team else 'seat'}, with 95% intervals")
     for index, report in enumerate(reports.values()):
-        value, error = _bars([report.estimates[f"win_share_{s}"] for s in range(players)])
+        value, error = _bars([report.estimates[side.name] for side in sides])
         at = np.arange(1, players + 1) + (index - (len(reports) - 1) / 2) * 0.12
         style = {"fmt": MARKERS[index], "color": SEAT_COLOURS[index - 5], "capsize": 4}
         drawn.append(axes.errorbar(at, value, error, **style))  # type: ignore[arg-type]
     even = axes.axhline(1 / players, color="grey", linestyle=":")
     axes.set(xticks=range(1, players + 1), xlim=(0.5, players + 0.5), xlabel="Seat")
+    if by_team:
+        axes.set_xticklabels([" + ".join(str(seat + 1) for seat in team) for team in by_team])
     axes.set_ylim(0, min(1.02, 1.25 * axes.get_ylim()[1]))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     _legend(axes, [*drawn, even], [*(name or "measured" for name in reports), "an even share"])
@@ -108,6 +115,16 @@ def _ladder(title: str, rows: dict[str, Estimate], line: float | None, percent: 
     return figure
 
 
+def worths(cards: pd.DataFrame) -> Drawing:
+    measured = cards.dropna(subset="worth")[["worth", "low", "high"]]
+    if measured.empty:
+        raise CardkitError("No card was dealt by chance often enough to measure its worth.")
+    if len(measured) > 2 * MOST_CARDS:
+        measured = pd.concat([measured.head(MOST_CARDS), measured.tail(MOST_CARDS)])
+    rows = {str(name): Estimate(*found) for name, *found in measured.itertuples()}
+    return _ladder("What a card adds to the chance to win (points)", rows, 0, percent=True)
+
+
 def of_results(results: Results) -> dict[str, Drawing]:
     """Each chart, by its description."""
     shown = dict(list(results.by_name.items())[:MOST_SETS])
@@ -115,10 +132,12 @@ def of_results(results: Results) -> dict[str, Drawing]:
     reports = {results.label(name): report for name, report in shown.items()}
     reports = reports if len(reports) == len(shown) else shown
     if isinstance(results, Tournament):
-        title, even = ("Share of wins (%), with 95% intervals", 1 / first.setup.players)
+        title, even = ("Share of wins (%), with 95% intervals", 1 / len(first.sides))
         rows = {str(n): Estimate(*row[:3]) for n, *row in results.summary.itertuples()}
         return {title: _ladder(title, rows, even if even < 1 else None, percent=True)}
     charts = {"Win share by seat": seats(reports), "Length of the games": lengths(reports)}
+    if results is first and any(card.worth is not None for card in first.setup.cards.values()):
+        charts["What each card is worth"] = first.draw_cards()
     if isinstance(results, Sweep):
         metric, ranked = first.metrics[results.goal], results.summary
         rows = {

@@ -40,7 +40,8 @@ class Comparison(Results):
                     continue
                 alpha = ALPHA / (len(others) if key == primary else self.tests)
                 if metric is SEAT_GAP:
-                    seats = base.setup.metrics[: base.setup.players]
+                    alike = base.sides == report.sides
+                    seats = base.sides if alike else base.setup.metrics[: base.setup.players]
                     now, then = ([ratio_of(games, s) for s in seats] for games in (new, old))
                     change = estimates.gap_change(now, then, alpha)
                 else:
@@ -143,10 +144,15 @@ class Tournament(Results):
         for report, seating in zip(reports.values(), seatings, strict=True):
             for seat, name in enumerate(seating):
                 self.players[name] = str(report.setup.bots[seat])
-                wins.setdefault(name, []).append(report.games[f"win_share_{seat}"])
+                teams = [n for n, team in enumerate(report.setup.teams) if seat in team]
+                column = f"team_wins_{teams[0]}" if teams else f"win_share_{seat}"
+                wins.setdefault(name, []).append(report.games[column])
+        learner = ratio_of(report.games, report.sides[0]).learner
         # The deal is the unit of chance, with all its seatings.
         self.shares = {
-            name: Ratio(np.nansum(won, 0), np.isfinite(won).sum(0).astype(float), True)
+            name: Ratio(
+                np.nansum(won, 0), np.isfinite(won).sum(0).astype(float), True, None, learner
+            )
             for name, won in wins.items()
         }
         self.summary = pd.DataFrame(

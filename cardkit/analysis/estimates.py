@@ -33,6 +33,7 @@ class Ratio(NamedTuple):
     per: Column
     share: bool = False
     scale: tuple[float, float] | None = None
+    learner: Column | None = None  # which one played each game, if the bots learnt
 
     def value(self) -> float:
         return float(self.of.sum() / self.per.sum()) if self.per.any() else nan
@@ -52,6 +53,22 @@ def _half_width(pull: Column, alpha: float) -> float:
     return float(stdtrit(len(pull) - 1, 1 - alpha / 2) * pull.std(ddof=1) / sqrt(len(pull)))
 
 
+def widening(pull: Column, learner: Column | None, alpha: float) -> float:
+    """How much wider an interval must be, since learners differ by the luck of their practice.
+
+    What they differ by beyond chance is added to the variance, with Satterthwaite's correction.
+    """
+    groups = [] if learner is None else [pull[learner == one] for one in np.unique(learner)]
+    groups = [group for group in groups if len(group)]
+    if not 1 < len(groups) < len(pull) or not (within := float(pull.var(ddof=1))):
+        return 1
+    between = sum(len(one) * (one.mean() - pull.mean()) ** 2 for one in groups) / (len(groups) - 1)
+    extra = max(0, between - within)
+    freedom = (within + extra) ** 2 / (within**2 / (len(pull) - 1) + extra**2 / (len(groups) - 1))
+    wider = stdtrit(freedom, 1 - alpha / 2) / stdtrit(len(pull) - 1, 1 - alpha / 2)
+    return max(1, float(wider * sqrt(1 + extra / within)))
+
+
 def wilson(share: float, count: float, alpha: float = ALPHA) -> Estimate:
     z = float(ndtri(1 - alpha / 2))
     middle = (share + z * z / (2 * count)) / (1 + z * z / count)
@@ -59,7 +76,7 @@ def wilson(share: float, count: float, alpha: float = ALPHA) -> Estimate:
     return Estimate(share, max(0, min(share, middle - half)), min(1, max(share, middle + half)))
 
 
-def estimate(ratio: Ratio) -> Estimate:
+def estimate(ratio: Ratio, alpha: float = ALPHA) -> Estimate:
     value, games = ratio.value(), int(np.count_nonzero(ratio.per))
     if not isfinite(value):
         return UNKNOWN
@@ -67,10 +84,11 @@ def estimate(ratio: Ratio) -> Estimate:
         least, most = ratio.scale
         share = wilson((value - least) / (most - least), games)
         return Estimate(value, *(least + part * (most - least) for part in share[1:]))
+    wider = widening(ratio.pull(), ratio.learner, alpha)
     # A share that was always 0 or 1 has no spread, but is not certain.
     if ratio.by_game() or (ratio.share and value in (0, 1)):
-        return wilson(value, games)
-    half = _half_width(ratio.pull(), ALPHA) if games > 1 else inf
+        return wilson(value, games / wider**2, alpha)
+    half = wider * _half_width(ratio.pull(), alpha) if games > 1 else inf
     # What was never negative, such as a length, has no negative bound.
     low = 0 if ratio.of.min() >= 0 and (ratio.share or isfinite(half)) else -inf
     high = 1 if ratio.share else inf
@@ -83,16 +101,23 @@ def difference(new: Ratio, old: Ratio, alpha: float = ALPHA) -> Estimate:
     if not isfinite(value):
         return UNKNOWN
     pull = new.pull() - old.pull()
+    wider = widening(pull, _learner_of(new, old), alpha)
     if (new.by_game() and old.by_game()) or (new.share and np.allclose(pull, 0)):
         # One imagined game each way, so that rare events do not look certain (Bonett and Price).
         pull = np.append(pull, [1, -1])
-    half = _half_width(pull, alpha)
+    half = wider * _half_width(pull, alpha)
     games = min(np.count_nonzero(new.per), np.count_nonzero(old.per))
     # A few equal changes have no spread, but are no more than a run of heads.
     if games < 2 or (value and np.isclose(half, 0) and games < 1 - log2(alpha)):
         half = inf
     limit = 1 if new.share else inf
     return Estimate(value, max(-limit, value - half), min(limit, value + half))
+
+
+def _learner_of(new: Ratio, old: Ratio) -> Column | None:
+    if new.learner is None or old.learner is None:
+        return old.learner if new.learner is None else new.learner
+    return np.fmax(new.learner, old.learner)  # One may lack a deal that the other has.
 
 
 def widest_gap(shares: list[Ratio]) -> Estimate:
@@ -121,6 +146,8 @@ def gap_change(new: list[Ratio], old: list[Ratio], alpha: float = ALPHA) -> Esti
     # As in `difference`, one imagined game each way.
     squares = np.einsum("pqi,ij,pqj->pq", contrasts, pulls @ pulls.T, contrasts) + 2
     half = stdtrit(count + 1, 1 - alpha / len(gaps[0]) / 2) * np.sqrt(squares) / count
-    middle = contrasts @ values
+    middle, learner = contrasts @ values, _learner_of(new[0], old[0])
+    for pair in np.ndindex(half.shape) if learner is not None else ():
+        half[pair] *= widening(contrasts[pair] @ pulls, learner, alpha / len(gaps[0]))
     value, low, high = (float((middle + way * half).min(1).max()) for way in (0, -1, 1))
     return Estimate(value, max(-1, low), min(1, high))

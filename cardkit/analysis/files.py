@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from cardkit.analysis.comparisons import Comparison, Sweep, Tournament
 from cardkit.analysis.people import Played, Review
-from cardkit.analysis.playtests import MAX_RULE_SETS
+from cardkit.analysis.playtests import MAX_SEATINGS
 from cardkit.analysis.reports import Report, Results
 from cardkit.analysis.setups import Setup
 from cardkit.core import replaying, saving
@@ -17,7 +17,7 @@ from cardkit.core.errors import CardkitError, validated
 from cardkit.core.record import FilePath, Part, read_file, read_json
 from cardkit.core.rules import variant_name
 
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 200_000_000
 
 
@@ -37,7 +37,7 @@ class SavedResults(BaseModel):
     format: Literal["cardkit-report"]
     version: int = Field(ge=1)
     kind: Literal["playtest", "comparison", "sweep", "tournament", "review"]
-    reports: dict[str, SavedReport] = Field(min_length=1, max_length=MAX_RULE_SETS)
+    reports: dict[str, SavedReport] = Field(min_length=1, max_length=MAX_SEATINGS)
     words: dict[str, str] = {}
     primary: str | None = None
     settings: dict[str, dict[str, Any]] = {}

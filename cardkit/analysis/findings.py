@@ -1,17 +1,27 @@
 """One playtest in plain sentences, with the verdict first."""
 
+from collections import Counter
+from collections.abc import Container
 from math import isfinite
 from typing import TYPE_CHECKING
 
-from cardkit.analysis.estimates import Estimate
+from cardkit.analysis.estimates import Estimate, wilson
 from cardkit.analysis.metrics import Metric
 from cardkit.core.words import counted, listed
 
 if TYPE_CHECKING:
     from cardkit.analysis.reports import Report
 
+MOST_NAMED = 6
 FAIR = 0.05  # the widest gap between seats that is called fair
-ENDINGS = {"tied": "are tied", "blocked": "end blocked", "cut_off": "hit the move limit"}
+SHARE = Metric("share", "", "", share=True)
+HARDLY_EVER, OFFERS = 0.01, 30  # a move that was made so seldom, of at least so many times
+ENDINGS = {
+    "lost": "are lost",
+    "tied": "are tied",
+    "blocked": "end blocked",
+    "cut_off": "hit the move limit",
+}
 
 
 def number(value: float, metric: Metric, change: bool = False) -> str:
@@ -56,6 +66,7 @@ def who(report: "Report", games: str, more: str = "", bots: str = "") -> str:
     sentences = [
         f"{setup.title}, played by {bots or f'the bots {listed(setup.bots)}'}: {played}.",
         starts.get(setup.start),
+        "The bots learnt by practice." if setup.learners else "",
         "People may play differently.",
         setup.caveat,
     ]
@@ -81,7 +92,7 @@ def why_unplayable(report: "Report") -> str:
 def fairness(report: "Report") -> str:
     """Either "fair" or "not fair", or empty if that is not known."""
     gap = report.estimates["seat_gap"]
-    if not (report.playable and same_bots(report)):
+    if report.blind or report.groups or not (report.playable and same_bots(report)):
         return ""
     return "fair" if gap.high <= FAIR else "not fair" if gap.low > 0 else ""
 
@@ -98,7 +109,14 @@ def _seats(report: "Report") -> str:
         return f"These rules do not work: {why_unplayable(report)}."
     if players == 1:
         return f"The bot wins {said(report, 'win_share_0')} of its games."
+    if report.groups:
+        return undeclared_teams(report)
+    if report.together:
+        return f"The players win {said(report, 'won')} of their games together."
     gap, alike = found["seat_gap"], same_bots(report)
+    if teams := _teams(report):
+        verdict = f"are {fairness(report)}" if fairness(report) else "do not clearly differ"
+        return f"The teams {'differ' if gap.low > 0 and not alike else verdict}: {teams}."
     most = f"{100 * gap.high:.1f} points"
     if fairness(report) == "fair":
         return f"The seats are fair: the gap between the best and the worst is {most} at most."
@@ -119,6 +137,70 @@ def _seats(report: "Report") -> str:
     return f"The seats are not fair: {best}, and {worst}."
 
 
+def _teams(report: "Report") -> str:
+    return "; ".join(
+        f"{_together(team)} {said(report, f'team_wins_{number}')}"
+        for number, team in enumerate(report.setup.teams)
+    )
+
+
+def _together(seats: tuple[int, ...]) -> str:
+    numbers = listed(str(seat + 1) for seat in seats)
+    return f"seats {numbers} win" if seats[1:] else f"seat {numbers} wins"
+
+
+def undeclared_teams(report: "Report") -> str:
+    """For a game whose winners always come in the same groups."""
+    wins, games = Counter(report.games["winners"]), len(report.games)
+    shares = "; ".join(
+        f"{_together(group)} {span(wilson(wins[group] / games, games), SHARE)}"
+        for group in report.groups
+    )
+    return (
+        f"Winners always come in the same groups: {shares}. If they are teams, write "
+        f"teams = {tuple(report.groups)} in the class's body, so that the bots play as partners."
+    )
+
+
+def against_random(report: "Report") -> str:
+    """How the bots did beside a random player. Empty if that was not measured."""
+    if not (strength := report.setup.strength):
+        return ""
+    how = (
+        f"in {counted(strength.deals, 'deal')}, a bot won {strength.won:.0%} and a random player "
+        f"in its place {strength.random_won:.0%}"
+    )
+    if report.blind:
+        return (
+            f"The bots play no better than random ones: {how}. So this report cannot say whether "
+            "skill pays, nor how long or how balanced good play is. Choices may not matter in this "
+            "game, or it may need a better bot."
+        )
+    if not strength.better:
+        return f"There were too few games to show that the bots beat random play: {how}."
+    in_points = "" if strength.won > strength.random_won else ", but the bot scored more"
+    return f"The bots clearly beat random play: {how}{in_points}."
+
+
+def unmade_moves(report: "Report", but: Container[str] = ()) -> list[str]:
+    """A sentence for each kind of move that the bots hardly ever chose."""
+    found = []
+    for kind, (offered, chosen) in report.setup.kinds.items():
+        seldom = not chosen or (offered >= OFFERS and chosen < HARDLY_EVER * offered)
+        if seldom and kind not in but:
+            made = f"made only {counted(chosen, 'time')}" if chosen else "never made"
+            found.append(f"The move “{kind}” was {made} in {counted(offered, 'chance')}.")
+    return found[:MOST_NAMED]
+
+
+def _comebacks(report: "Report") -> list[str]:
+    if not report.splits or not (report.games["winners"].map(len) == 1).any():
+        return []
+    if isfinite(report.estimates["comeback"].estimate):
+        return [f"{said(report, 'comeback')} of winners were behind halfway through."]
+    return ["Comebacks cannot be measured, since all the players are level until late in a game."]
+
+
 def _skill(report: "Report") -> list[str]:
     if not report.setup.skill:
         return []
@@ -126,6 +208,8 @@ def _skill(report: "Report") -> list[str]:
     wins = f"wins {said(report, 'skill')}"
     if report.setup.players == 1:
         return [f"The bot {better} {wins} of its games."]
+    if report.together:  # Its share of a win says nothing.
+        return []
     even = 1 / report.setup.players
     verdict = "Skill pays" if found.low > even else "Skill does not clearly pay"
     if found.high < even:
@@ -136,9 +220,14 @@ def _skill(report: "Report") -> list[str]:
     ]
 
 
-def of_report(report: "Report") -> list[str]:
-    setup, found = report.setup, [_seats(report), *stopped(report), *report.setup.warnings]
-    found += _skill(report)
+def of_report(report: "Report", of_cards: list[str]) -> list[str]:
+    setup, how = report.setup, who(report, "game")
+    method = f"{how} It used {changes(report)}. Brackets hold 95% intervals."
+    if report.blind:
+        groups = [undeclared_teams(report)] if report.groups else []
+        return [against_random(report), *groups, *setup.warnings, method]
+    found = [_seats(report), *stopped(report), *setup.warnings, *_skill(report)]
+    found += [*filter(None, [against_random(report)]), *of_cards, *unmade_moves(report)]
     found += [f"{report.metrics[name].label}: {said(report, name)}." for name in setup.own_metrics]
     if scores := [
         name
@@ -151,11 +240,8 @@ def of_report(report: "Report") -> list[str]:
         f"{length.capitalize()} in a game: {said(report, length)}. Choices at a decision: "
         f"{said(report, 'choices')}. Decisions that are forced: {said(report, 'forced')}."
     )
-    endings = {name: ENDINGS[name] for name in ENDINGS if setup.players > 1 or name == "cut_off"}
-    odd = [f"{said(report, n)} {verb}" for n, verb in endings.items() if report.estimates[n][0]]
+    endings = ["cut_off"] if report.together or report.groups else ["tied", "blocked", "cut_off"]
+    odd = [f"{said(report, n)} {ENDINGS[n]}" for n in endings if report.estimates[n].estimate]
     if odd and report.playable:
         found.append(f"Of the games, {listed(odd)}.")
-    if setup.players > 1 and isfinite(report.estimates["comeback"].estimate):
-        found.append(f"{said(report, 'comeback')} of winners were behind halfway through.")
-    how = who(report, "game")
-    return [*found, f"{how} It used {changes(report)}. Brackets hold 95% intervals."]
+    return [*found, *_comebacks(report), method]

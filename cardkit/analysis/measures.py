@@ -3,6 +3,7 @@
 import inspect
 from array import array
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -12,10 +13,16 @@ from cardkit.analysis.metrics import Metric, metrics_for
 from cardkit.analysis.simulate import OUTCOMES, Trial
 from cardkit.bots.loop import LISTED_EVERY
 from cardkit.core.bot import bot_name
+from cardkit.core.machinery import open_teams
+from cardkit.core.words import listed
+
+if TYPE_CHECKING:
+    from cardkit.analysis.setups import Setup
 
 # fmt: off
 SEAT_GAP = Metric("seat_gap", "Gap between the seats",
-                  "The highest seat's win share less the lowest's. Fair seats have none.",
+                  "The highest seat's win share less the lowest's, or else the teams'. Fair "
+                  "seats have none.",
                   share=True)
 USUAL = (
     Metric("turns", "Turns", "All players' turns in a game. One that is cut off counts as played."),
@@ -38,9 +45,10 @@ USUAL = (
            "A sole winner's lead over the best other player, if any: points, or cards left."),
     Metric("lead_changes", "Lead changes",
            "How often a game gets a new sole leader, looking after each circle of turns and at "
-           "the end."),
+           "the end. A game that was level until its end is left out."),
     Metric("comeback", "Comebacks",
-           "The share of sole winners who were behind somebody halfway through.", share=True),
+           "The share of sole winners who were behind somebody halfway through, in games "
+           "that had had a leader by then.", share=True),
 )
 # fmt: on
 
@@ -56,6 +64,11 @@ def metrics_of(trial: Trial) -> list[Metric]:
         for seat in range(trial.players)
     ]
     columns = trial.columns()
+    for number, team in enumerate(open_teams(trial.rules, trial.players)):
+        seats = listed(str(seat + 1) for seat in team)
+        label = f"The team of seats {seats}" if team[1:] else f"Seat {seats}, alone"
+        definition = "Its share of the finished games. A win that teams share is split."
+        found.append(Metric(f"team_wins_{number}", label, definition, share=True))
     found += [*USUAL, *(m for m in metrics_for(trial.spec).metrics if (m.of or m.name) in columns)]
     for name, function in trial.metrics.items():
         definition = " ".join((inspect.getdoc(function) or "Your own metric.").split())
@@ -70,13 +83,12 @@ def metrics_of(trial: Trial) -> list[Metric]:
     return found
 
 
-def games_table(
-    names: list[str], players: int, seeds: Sequence[int], rows: "array[float]"
-) -> pd.DataFrame:
+def games_table(setup: "Setup", seeds: Sequence[int], rows: "array[float]") -> pd.DataFrame:
+    names, players = setup.columns, setup.players
     values = np.frombuffer(rows).reshape(-1, len(names))[: len(seeds)]
     columns: dict[str, object] = {"seed": np.array(seeds)}
     columns |= dict(zip(names, values.T, strict=True))
-    for name in ("moves", "turns", "listed", "choices", "forced", "lead_changes"):
+    for name in ("moves", "turns", "listed", "choices", "forced"):
         columns[name] = values[:, names.index(name)].astype(np.int64)
     outcome, winners = (values[:, names.index(name)].astype(int) for name in ("outcome", "winners"))
     # A tuple for each set of winners, shared by all the rows that have it.
@@ -85,10 +97,13 @@ def games_table(
         seats[bits] = tuple(seat for seat in range(players) if bits >> seat & 1)
     columns["winners"] = seats[winners]
     columns["outcome"] = pd.Categorical.from_codes(outcome, pd.Index(OUTCOMES))
-    for seat in range(players):
-        split = np.array([(seat in won) / max(1, len(won)) for won in seats])
-        cut_off = outcome == OUTCOMES.index("cut_off")
-        columns[f"win_share_{seat}"] = np.where(cut_off, np.nan, split[winners])
+    cut_off = outcome == OUTCOMES.index("cut_off")
+    for name, sides in (("win_share", [(s,) for s in range(players)]), ("team_wins", setup.teams)):
+        won = np.array([[side[0] in winning for side in sides] for winning in seats], float)
+        for number, split in enumerate(won.T / np.maximum(1, won.sum(1))):
+            columns[f"{name}_{number}"] = np.where(cut_off, np.nan, split[winners])
+    if setup.learners > 1:
+        columns["learner"] = np.array(seeds) % setup.learners
     return pd.DataFrame(columns)
 
 
@@ -99,4 +114,5 @@ def ratio_of(games: pd.DataFrame, metric: Metric) -> Ratio:
         of = games[metric.of or metric.name].to_numpy(float)
     known = ~np.isnan(of)
     per = np.where(known, games[metric.per].to_numpy(float) if metric.per else 1.0, 0)
-    return Ratio(np.where(known, of, 0), per, metric.share, metric.scale)
+    learner = games["learner"].to_numpy(float) if "learner" in games else None
+    return Ratio(np.where(known, of, 0), per, metric.share, metric.scale, learner)

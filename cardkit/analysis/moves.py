@@ -2,16 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from cardkit.analysis import estimates
-from cardkit.analysis.counting import Counted, count_moves
+from cardkit.analysis.counting import Counted
 from cardkit.analysis.estimates import Estimate, Ratio
 from cardkit.analysis.running import MAX_GAMES, Watcher, run
+from cardkit.analysis.simulate import count_moves
 from cardkit.core.errors import CardkitError, unknown, whole_number
 
 if TYPE_CHECKING:
@@ -27,23 +27,26 @@ def by_card(by: str) -> bool:
     return by == "card"
 
 
-def move_table(report: "Report", by: str, games: int, workers: Any) -> pd.DataFrame:
+def counted_again(report: "Report", games: int, workers: Any) -> list[Counted]:
+    """The first games of a report, played again to count their moves."""
     count = min(len(report.games), whole_number(games, "games", 1, MAX_GAMES))
     first, watcher = int(report.games["seed"].iloc[0]), Watcher()
-    work = partial(count_moves, by_card=by_card(by))
-    _, (counted,) = run([report.trial], range(first, first + count), workers, watcher, work)
+    _, (counted,) = run([report.trial], range(first, first + count), workers, watcher, count_moves)
     if watcher.failure:
         raise CardkitError(watcher.failure)
     for row, game in enumerate(counted):
         report.check_same(row, game.moves, game.winners)
-    return table_of(counted)
+    return list(counted)
 
 
-def table_of(games: list[Counted]) -> pd.DataFrame:
+def table_of(games: list[Counted], with_cards: bool) -> pd.DataFrame:
     # For each game: times offered and chosen; wins and times, if taken; and the same, if left.
     tallies: dict[str, Any] = defaultdict(lambda: np.zeros((6, len(games))))
     for number, game in enumerate(games):
-        for (seat, name), (offered, chosen) in game.counts.items():
+        for (seat, (kind, card)), (offered, chosen) in game.counts.items():
+            if bool(card) != with_cards:
+                continue
+            name = f"{kind} {card}".strip()
             won = (seat in game.winners) / max(1, len(game.winners))
             taken, left = chosen * game.finished, (offered - chosen) * game.finished
             tallies[name][:, number] += offered, chosen, taken * won, taken, left * won, left

@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 from math import isfinite, nan
 from statistics import fmean
 from typing import Any
@@ -11,11 +12,10 @@ from typing import Any
 import pandas as pd
 
 from cardkit.analysis import findings
-from cardkit.analysis.counting import by_people, count_played
+from cardkit.analysis.counting import Counted, MoveCounter
 from cardkit.analysis.estimates import Estimate, estimate
 from cardkit.analysis.measures import ratio_of
 from cardkit.analysis.metrics import Metric, metrics_for
-from cardkit.analysis.moves import by_card, table_of
 from cardkit.analysis.playtests import playtest
 from cardkit.analysis.reports import Report, Results
 from cardkit.analysis.setups import setup_of
@@ -24,10 +24,12 @@ from cardkit.analysis.trials import Bots
 from cardkit.bots.loop import Trace
 from cardkit.core.errors import CardkitError, whole_number
 from cardkit.core.game import Game, checked_game
+from cardkit.core.history import Step
 from cardkit.core.record import FilePath
 from cardkit.core.referee import legal_moves
 from cardkit.core.replaying import load
 from cardkit.core.rules import changes_of
+from cardkit.core.saving import to_bytes
 from cardkit.core.words import counted
 
 
@@ -49,18 +51,22 @@ class Played(Report):
         trial = replace(trial, metrics={"minutes": minutes, "stars": stars}, skill=None)
         given = len(trial.opening.moves)
         rows = array("d", [value for game in games for value in _row(game, given)])
-        super().__init__(
-            setup_of(trial), 0, [game.seed for game in games], rows, len(games), "", trial
-        )
+        setup = setup_of(trial).model_copy(update={"learners": 0})
+        super().__init__(setup, 0, [game.seed for game in games], rows, len(games), "", trial)
         self.records = games
 
     @cached_property
     def findings(self) -> list[str]:
         return _of_people(self)
 
-    def moves(self, by: str = "kind", games: int = 10_000, workers: Any = None) -> pd.DataFrame:
-        given = self.setup.moves_before
-        return table_of([count_played(game, by_card(by), given) for game in self.records[:games]])
+    def _counted(self, games: int, workers: Any) -> list[Counted]:
+        counter, found = MoveCounter(self.trial.line[0]), []
+        for game in self.records[:games]:
+            for before, step in _by_people(game, self.setup.moves_before):
+                counter(before.engine, step.seat, step.move, [])
+            # Its moves have gaps where bots played, so the luck of its deal is not followed.
+            found.append(counter.finished(game.engine, len(game.history))._replace(luck={}))
+        return found
 
     def replay(self, row: int) -> Game:
         return self.records[whole_number(row, "The row", 0, len(self.records) - 1)].copy()
@@ -75,19 +81,17 @@ class Review(Results):
         self.people, self.bots = people, bots
         self.by_name = {"people": people, "bots": bots}
         self.summary = pd.concat({n: r.summary for n, r in self.by_name.items()}, names=["who"])
-        written = [
-            (row, move, text)
-            for row, game in enumerate(people.records)
-            for move, text in _notes(game)
-        ]
-        self.notes = pd.DataFrame(written, columns=["game", "move", "text"]).astype(
-            {"move": "Int64"}
-        )
+        games = enumerate(people.records)
+        written = [(row, *note) for row, game in games for note in _notes(game) if note[1]]
+        notes = pd.DataFrame(written, columns=["game", "move", "text", "stars", "author"])
+        self.notes = notes.astype({"move": "Int64", "stars": "Int64"})
 
     @cached_property
     def findings(self) -> list[str]:
         people, bots = self.people, self.bots
         first = [*_wins(people, bots), _lengths(people, bots)]
+        if bots.blind:
+            first = [findings.against_random(bots)]
         return [*first, *people.findings, f"The bots: {bots.findings[-1]}"]
 
 
@@ -122,20 +126,47 @@ def review(
             raise CardkitError("Some of those games do not go on from `start`.")
         options["position"] = start
     theirs = playtest(first.name, first.players, games, bots=bots, **run, **options)
-    return Review(Played(theirs.trial, played), theirs)
+    return Review(Played(theirs.trial, _without_repeats(played)), theirs)
 
 
 def _kind(game: Game) -> str:
     return f"{game.spec.title} for {game.players} ({changes_of(game.rules) or 'usual rules'})"
 
 
+def _by_people(game: Game, given: int) -> list[tuple[Step, Step]]:
+    """The moves after the first so many that no bot's seat made, each with the step before it."""
+    steps = pairwise(game.tree.line[given:])
+    return [pair for pair in steps if not game.seats or game.seats[pair[1].seat] == "human"]
+
+
+def _without_repeats(games: list[Game]) -> list[Game]:
+    """Each game once, though it was saved twice. The copy with most moves and ratings is kept.
+
+    Others may be given the same deal, but only the same people take the same time for each move.
+    """
+
+    def moves(game: Game) -> list[object]:
+        return [(one.seat, str(one.move), one.seconds) for one in game.history]
+
+    kept: dict[object, list[Game]] = {}
+    for game in sorted(games, key=lambda game: (-len(game.history), -len(_notes(game)))):
+        alike, ours = kept.setdefault((game.seed, game.names), []), moves(game)
+        timed = any(one.seconds for one in game.history)
+        if not any(
+            moves(other)[: len(ours)] == ours and (timed or to_bytes(other) == to_bytes(game))
+            for other in alike
+        ):
+            alike.append(game)
+    return [game for game in games if any(game is one for one in kept[game.seed, game.names])]
+
+
 def _row(game: Game, given: int) -> list[float]:
     line = game.tree.line
     trace, events = Trace(len(line) - 1), [event for step in line for event in step.events]
-    trace.counts += [len(legal_moves(was.engine, now.seat)) for was, now in by_people(game, given)]
+    trace.counts += [len(legal_moves(was.engine, now.seat)) for was, now in _by_people(game, given)]
     next_look = line[given].engine.turns + game.players
     for step in line[given + 1 :]:
-        if step.engine.turns >= next_look:
+        if step.engine.turns >= next_look and not step.engine.outcome:
             next_look += game.players
             trace.looks.append(step.engine.standings())
     own = (nan if value is None else value for value in (minutes(game), stars(game)))
@@ -146,9 +177,16 @@ def _row(game: Game, given: int) -> list[float]:
     ]
 
 
-def _notes(game: Game) -> list[tuple[int | None, str]]:
-    notes = [(number, step.note) for number, step in enumerate(game.tree.line) if step.note]
-    return [*notes, *((None, rating["comment"]) for rating in game.ratings if rating["comment"])]
+def _notes(game: Game) -> list[tuple[int | None, str, int | None, str]]:
+    """Each note and rating: its move, its text, its stars, and who gave them."""
+    found: list[tuple[int | None, str, int | None, str]] = []
+    for number, step in enumerate(game.tree.line):
+        if step.note:
+            found.append((number, step.note, None, ""))
+    for rating in game.ratings:
+        author = "" if rating["seat"] is None else game.names[rating["seat"]]
+        found.append((None, rating["comment"], rating["stars"], author))
+    return found
 
 
 def _said(found: Estimate, metric: Metric) -> str:

@@ -5,12 +5,14 @@ import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from itertools import combinations, product
 from math import isfinite, prod
 from typing import TYPE_CHECKING, Any
 
+from cardkit.analysis.counting import Counted
 from cardkit.analysis.running import MAX_GAMES, Watcher, deals, run
-from cardkit.analysis.simulate import Trial
+from cardkit.analysis.simulate import Trial, play_many
 from cardkit.analysis.trials import check_metric, game_name, make_trial, trial_under
 from cardkit.bots import find_bot
 from cardkit.core.bot import Bot, bot_name
@@ -20,13 +22,24 @@ from cardkit.core.declarations import options_of
 from cardkit.core.errors import CardkitError, whole_number
 from cardkit.core.game import Game
 from cardkit.core.rules import variant_name
+from cardkit.core.stopping import Stopped
 from cardkit.core.words import quoted, shown
 
 if TYPE_CHECKING:
     from cardkit.analysis.comparisons import Comparison, Sweep, Tournament
     from cardkit.analysis.reports import Report
 
-MAX_RULE_SETS, MOST_BOTS = 200, 12
+MAX_RULE_SETS, MAX_SEATINGS, MOST_BOTS = 200, 1_000, 12
+# For each number of seats, moves of the players round the table. Made again and again, they bring
+# any two players to any two seats equally often, in far fewer orders than there are in all.
+SWAPS: dict[int, list[tuple[int, ...]]] = {
+    1: [],
+    2: [(1, 0)],
+    3: [(1, 2, 0), (0, 2, 1)],
+    4: [(1, 2, 0, 3), (1, 0, 3, 2)],
+    5: [(1, 2, 3, 4, 0), (0, 2, 4, 1, 3)],
+    6: [(1, 2, 3, 4, 0, 5), (5, 4, 2, 3, 1, 0)],
+}
 
 
 @contextmanager
@@ -41,10 +54,12 @@ def _watching(progress: bool | Watcher) -> Iterator[Watcher]:
         with tqdm(unit=" deals", delay=1, leave=False) as bar:
 
             def show(done: int, total: int) -> None:
-                bar.total = total
+                if (bar.total, bar.desc) != (total, watcher.doing):
+                    bar.desc, bar.unit = watcher.doing, " steps" if watcher.doing else " deals"
+                    bar.total, bar.n, bar.last_print_n = total, 0, 0
                 bar.update(done - bar.n)
 
-            yield Watcher(show)
+            yield (watcher := Watcher(show))
 
 
 def _reports(
@@ -54,22 +69,44 @@ def _reports(
     workers: Any,
     progress: bool | Watcher,
     skip: int = 0,
+    studying: bool = True,
 ) -> list["Report"]:
-    from cardkit.analysis.reports import Report
+    from cardkit.analysis.reports import STUDIED, Report
     from cardkit.analysis.setups import setup_of
 
     games = whole_number(games, "games", 1, MAX_GAMES)
     seed = secrets.randbits(31) if seed is None else seed
     seed = whole_number(seed, "The seed", -MAX_SEED, MAX_SEED)
+    seeds, reports = deals(seed, games, skip), []
+    work = partial(play_many, studied=seeds[: STUDIED if studying else 0])
     with _watching(progress) as watcher:
-        seeds, rows = run(trials, deals(seed, games, skip), workers, watcher)
-    for trial in trials:
-        if trial.is_own and seeds and not watcher.stop.is_set():
-            trial.replay(seeds[0])  # A playtest's games skip the checks that find some mistakes.
-    return [
-        Report(setup_of(one), seed, seeds, rows.pop(0), games, watcher.failure, one)
-        for one in trials
-    ]
+        seeds, rows = run(trials, seeds, workers, watcher, work)
+        for trial in trials:
+            if trial.is_own and seeds and not watcher.stop.is_set():
+                trial.replay(seeds[0])  # A playtest's games skip checks that find some mistakes.
+            played = rows.pop(0)
+            report = Report(
+                setup_of(trial), seed, seeds, played.values, games, watcher.failure, trial
+            )
+            if studying:
+                _study(report, played.counted, watcher)
+            reports.append(report)
+    return reports
+
+
+def _study(report: "Report", counted: list[Counted], watcher: Watcher) -> None:
+    """Add what is known of its moves, its cards and its bots' strength."""
+    from cardkit.analysis import cards
+    from cardkit.analysis.strength import strength_of
+
+    trial, found = report.trial, dict[str, Any](kinds=cards.kinds_of(counted))
+    if counted and not trial.spec.credit:
+        found["cards"] = cards.rows_of(counted, trial.players, report.splits)
+    choices = report.estimates["forced"].estimate < 1
+    if choices and report.playable and len(report.games) == report.asked:
+        with suppress(Stopped), watcher.stop.applied():
+            found["strength"] = strength_of(trial, len(report.games))
+    report.setup = report.setup.model_copy(update=found)
 
 
 def playtest(
@@ -270,12 +307,20 @@ def tournament(
         tuple(names[(first + seat) % len(names)] for seat in range(seats))
         for first in range(len(names))
     ]
-    seatings = [*dict.fromkeys(table[n:] + table[:n] for table in tables for n in range(seats))]
-    if len(seatings) > MAX_RULE_SETS:
-        raise CardkitError(
-            f"That makes {len(seatings)} seatings, and the limit is {MAX_RULE_SETS}."
-        )
+    seatings = [*dict.fromkeys(order for table in tables for order in _orders(table))]
+    if len(seatings) > MAX_SEATINGS:
+        raise CardkitError(f"That makes {len(seatings)} seatings, and the limit is {MAX_SEATINGS}.")
     trials = [replace(trial, bots=tuple(found[name] for name in one)) for one in seatings]
-    reports = _reports(trials, games, seed, workers, progress)
+    reports = _reports(trials, games, seed, workers, progress, studying=False)
     labels = (f"Seating {n}: {', '.join(one)}" for n, one in enumerate(seatings, 1))
     return Tournament(dict(zip(labels, reports, strict=True)), seatings)
+
+
+def _orders(table: tuple[str, ...]) -> list[tuple[str, ...]]:
+    """Seatings in which each of these has each other as a neighbour or partner equally often."""
+    orders = [table]
+    for order in orders:  # It grows until nothing new is found.
+        for swap in SWAPS[len(table)]:
+            if (other := tuple(order[seat] for seat in swap)) not in orders:
+                orders.append(other)
+    return orders

@@ -4,11 +4,12 @@ from array import array
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from cardkit.analysis import estimates, findings
+from cardkit.analysis import cards, estimates, findings, moves
+from cardkit.analysis.counting import Counted
 from cardkit.analysis.estimates import Estimate
 from cardkit.analysis.measures import SEAT_GAP, games_table, ratio_of
 from cardkit.analysis.setups import Setup, trial_of
@@ -19,7 +20,12 @@ from cardkit.core.record import FilePath, write_file
 from cardkit.decks import as_cell
 from cardkit.looks import spelled
 
+if TYPE_CHECKING:
+    from cardkit.drawing import Drawing
+
+STUDIED = 2_000  # games whose cards are counted
 LONGEST_STORY = 400  # moves
+FEWEST_WINS = 5  # to see that winners come in groups
 
 
 class Results:
@@ -96,10 +102,12 @@ class Report(Results):
     ) -> None:
         self.setup, self.asked, self.failure, self.seed = setup, asked, failure, seed
         self._trial, self.loaded = trial, trial is None
-        self.games = games_table(setup.columns, setup.players, seeds, rows)
+        self.games = games_table(setup, seeds, rows)
         metrics = [*setup.metrics]
         self.estimates = {m.name: estimates.estimate(ratio_of(self.games, m)) for m in metrics}
-        seats = [ratio_of(self.games, metric) for metric in metrics[: setup.players]]
+        teams = [metric for metric in metrics if metric.name.startswith("team_wins_")]
+        self.sides = teams or metrics[: setup.players]  # those that the gap is between
+        seats = [ratio_of(self.games, metric) for metric in self.sides]
         self.estimates[SEAT_GAP.name] = estimates.widest_gap(seats)
         metrics.insert(setup.players, SEAT_GAP)
         self.metrics = {metric.name: metric for metric in metrics}
@@ -111,7 +119,7 @@ class Report(Results):
 
     @cached_property
     def findings(self) -> list[str]:
-        return findings.of_report(self)
+        return findings.of_report(self, cards.findings_of(cards.table_of(self.setup.cards)))
 
     @property
     def by_name(self) -> dict[str, "Report"]:  # type: ignore[override]
@@ -128,9 +136,37 @@ class Report(Results):
 
     @cached_property
     def playable(self) -> bool:
-        """False if most games have no winner. A game for one may be hard to win, and no worse."""
-        lost = self.games["outcome"] == "cut_off" if self.setup.players == 1 else None
-        return bool((self.games["winners"].map(len) == 0 if lost is None else lost).mean() <= 0.5)
+        """False if most games have no winner. One that all play together may be hard to win."""
+        failed = self.games["winners"].map(len) == 0
+        if self.together:
+            failed = self.games["outcome"] == "cut_off"
+        return bool(failed.mean() <= 0.5)
+
+    @cached_property
+    def groups(self) -> list[tuple[int, ...]]:
+        """Seats that won only ever together, in a game that declares no teams. Usually empty."""
+        wins = self.games["winners"][self.games["winners"].map(len) > 0]
+        everybody = tuple(range(self.setup.players))
+        groups = sorted(set(wins) - {everybody}) or sorted(set(wins))
+        members = [seat for group in groups for seat in group]
+        # Among declared teams, several winners are no tie.
+        tied = (self.games["outcome"] == "tied").sum() >= FEWEST_WINS
+        if not tied or self.setup.teams or not len(groups) < len(members) == len(set(members)):
+            return []
+        return groups
+
+    @cached_property
+    def together(self) -> bool:
+        """Whether all the players win or lose as one."""
+        sides = self.setup.teams or self.groups
+        lost = (self.games["outcome"] == "lost").any()
+        return bool(self.setup.players == 1 or lost or sides == [tuple(range(self.setup.players))])
+
+    @property
+    def blind(self) -> bool:
+        """Whether its bots were measured to play no better than chance."""
+        strength = self.setup.strength
+        return bool(strength and strength.known and not strength.better)
 
     @cached_property
     def notable(self) -> dict[str, int]:
@@ -140,7 +176,7 @@ class Report(Results):
         if len(close := games.dropna(subset="margin")):
             ranked = close.assign(calm=-close["lead_changes"])
             found["closest"] = ranked.nsmallest(1, ["margin", "calm"]).index[0]
-        for outcome in ("blocked", "cut_off")[self.setup.players == 1 :]:
+        for outcome in ("blocked", "cut_off")[self.together :]:
             if (ended := games["outcome"] == outcome).any():
                 found[outcome] = ended.idxmax()
         return {kind: int(row) for kind, row in found.items()}  # type: ignore[call-overload]
@@ -183,6 +219,29 @@ class Report(Results):
         `estimate` is the win share of those who chose it, and `otherwise` of those who could have.
         That is association, not cause. The first `games` games are played again to count.
         """
-        from cardkit.analysis.moves import move_table
+        with_cards = moves.by_card(by)
+        return moves.table_of(self._counted(games, workers), with_cards)
 
-        return move_table(self, by, games, workers)
+    def cards(self, games: int = STUDIED, workers: Any = None) -> pd.DataFrame:
+        """Each card's `pick_rate`, and its `worth`: what being dealt it adds to the chance to win.
+
+        The deal is a true experiment, so this is cause. `draw_cards` charts it.
+        """
+        rows = self.setup.cards
+        if not rows or games != STUDIED:
+            rows = cards.rows_of(self._counted(games, workers), self.setup.players, self.splits)
+        return cards.table_of(rows)
+
+    def draw_cards(self) -> "Drawing":
+        """A chart of what the cards are worth. Of a big deck, it has the best and the worst."""
+        from cardkit.analysis.charts import worths
+
+        return worths(self.cards())
+
+    @property
+    def splits(self) -> bool:
+        """Whether several winners must share one win, as they do if they are no team."""
+        return not (self.setup.teams or self.groups or self.together)
+
+    def _counted(self, games: int, workers: Any) -> list[Counted]:
+        return moves.counted_again(self, games, workers)

@@ -1,5 +1,6 @@
 """Playing many games on many cores, with progress, and a way to stop early."""
 
+import os
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -9,9 +10,10 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 from random import Random
+from threading import Thread
 from typing import Any
 
-from cardkit.analysis.simulate import Trial, play_many
+from cardkit.analysis.simulate import Trial
 from cardkit.core.errors import CardkitError, whole_number
 from cardkit.core.stopping import Stop, Stopped, check_stop
 
@@ -31,6 +33,7 @@ class Watcher:
 
     progress: Callable[[int, int], None] = lambda done, total: None
     stop: Stop = field(default_factory=Stop)
+    doing: str = ""  # if it is not playing the deals
     failure: str = ""  # why the run ended early, if nobody stopped it
 
 
@@ -40,12 +43,25 @@ def deals(seed: int, games: int, skip: int = 0) -> range:
     return range(first, first + games)
 
 
+def practise(trials: Sequence[Trial], watcher: Watcher) -> None:
+    """Let the bots learn what they have not yet. Progress is told in hundredths of a learner."""
+    needed = dict.fromkeys(one for trial in trials for one in trial.practices if not one.done)
+    watcher.doing = "The bots are practising…"
+    for number, practice in enumerate(needed):
+        while not practice.done:
+            if watcher.stop.is_set():
+                raise CardkitError("The run ended while the bots were practising for it.")
+            watcher.progress(int(100 * (number + practice.progress)), 100 * len(needed))
+            practice.step()
+    watcher.doing = ""
+
+
 def _batch(work: Work, trials: Sequence[Trial], seeds: range) -> Batch:
     return len(seeds), [work(trial, seeds) for trial in trials]
 
 
 def run(
-    trials: Sequence[Trial], seeds: range, workers: Any, watcher: Watcher, work: Work = play_many
+    trials: Sequence[Trial], seeds: range, workers: Any, watcher: Watcher, work: Work
 ) -> tuple[range, list[Any]]:
     """The seeds that every trial has played, and each trial's rows.
 
@@ -53,6 +69,7 @@ def run(
     """
     if workers is not None and not hasattr(workers, "scheduler"):
         workers = whole_number(workers, "workers", 1, 1024)
+    practise(trials, watcher)
     rows, job, done = [work(trial, range(0)) for trial in trials], partial(_batch, work, trials), 0
     try:
         with watcher.stop.applied(), closing(_batches(job, seeds, workers)) as batches:
@@ -101,7 +118,9 @@ def _in_parallel(job: Job, shares: Iterator[range], workers: Any) -> Iterator[Ba
         pool, count = workers.get_executor(pure=False), sum(workers.nthreads().values()) or 1
     else:
         count = workers or loky.cpu_count()
-        pool = loky.get_reusable_executor(count, timeout=IDLE_SECONDS)
+        pool = loky.get_reusable_executor(
+            count, timeout=IDLE_SECONDS, initializer=_follow, initargs=(os.getpid(),)
+        )
     jobs = (pool.submit(job, seeds) for seeds in shares)
     waiting: deque[Future[Batch]] = deque()
     try:
@@ -117,3 +136,15 @@ def _in_parallel(job: Job, shares: Iterator[range], workers: Any) -> Iterator[Ba
             pool.shutdown(wait=False)
         elif waiting:
             pool.shutdown(wait=False, kill_workers=True)
+
+
+def _follow(parent: int) -> None:
+    """In a worker: end when the process that started it does, even if that one is killed."""
+    import psutil
+
+    def watch() -> None:
+        while os.getppid() == parent and psutil.pid_exists(parent):
+            time.sleep(0.5)
+        os._exit(1)
+
+    Thread(target=watch, daemon=True).start()

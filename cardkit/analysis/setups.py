@@ -1,10 +1,15 @@
-"""What a report says of how it was made. It is plain data, so it outlives the game's code."""
+"""What a report says of how it was made, and of its bots and cards.
+
+It is plain data, so it outlives the game's code.
+"""
 
 from datetime import date
-from typing import Any, Literal
+from math import isfinite
+from typing import Any, Literal, NamedTuple
 
 from pydantic import Field
 
+from cardkit.analysis.estimates import Estimate
 from cardkit.analysis.measures import metrics_of
 from cardkit.analysis.metrics import Metric
 from cardkit.analysis.simulate import Opening, Trial
@@ -13,6 +18,7 @@ from cardkit.bots.search import SearchBot
 from cardkit.core import saving
 from cardkit.core.bot import Bot, bot_name, is_built_in
 from cardkit.core.catalog import rules_in_words
+from cardkit.core.machinery import open_teams
 from cardkit.core.record import Part
 from cardkit.core.replaying import from_bytes
 from cardkit.core.rules import changes_of
@@ -35,6 +41,37 @@ class Player(Part):
         return f" ({said})" if (said := searches or self.settings) else ""
 
 
+class Strength(Part):
+    """How often a bot won, and how often a random player in such a seat did."""
+
+    won: float
+    random_won: float
+    deals: int
+    better: bool  # clearly, in wins or in points
+    known: bool  # False if there were too few deals to tell
+
+
+class CardRow(NamedTuple):
+    """One card. What could not be measured is None."""
+
+    offered: int
+    chosen: int
+    pick_rate: float | None
+    pick_low: float | None
+    pick_high: float | None
+    worth: float | None
+    low: float | None
+    high: float | None
+    clear: bool
+
+    @classmethod
+    def of(
+        cls, offered: int, chosen: int, rate: Estimate, worth: Estimate, clear: bool
+    ) -> "CardRow":
+        figures: Any = [float(one) if isfinite(one) else None for one in (*rate, *worth)]
+        return cls._make([offered, chosen, *figures, clear])
+
+
 class Setup(Part):
     game: str
     title: str
@@ -52,6 +89,11 @@ class Setup(Part):
     metrics: list[Metric]
     own_metrics: list[str]
     columns: list[str]
+    teams: list[tuple[int, ...]] = Field(default_factory=list)
+    learners: int = 0  # how many took turns, if the bots learnt any of their moves
+    strength: Strength | None = None
+    kinds: dict[str, tuple[int, int]] = Field(default_factory=dict)  # of move: offered, chosen
+    cards: dict[str, CardRow] = Field(default_factory=dict)  # in a user's own game
 
     @property
     def players(self) -> int:
@@ -91,6 +133,8 @@ def setup_of(trial: Trial) -> Setup:
         metrics=metrics_of(trial),
         own_metrics=list(trial.metrics),
         columns=trial.columns(),
+        teams=open_teams(trial.rules, trial.players),
+        learners=len(trial.practices) if any(one.choices for one in trial.practices) else 0,
     )
 
 

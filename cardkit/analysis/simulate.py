@@ -11,17 +11,28 @@ from functools import cached_property
 from math import nan
 from typing import Any, NamedTuple
 
+from cardkit.analysis.counting import Counted, MoveCounter
 from cardkit.analysis.metrics import metrics_for
 from cardkit.authoring.audit import check_cards, check_state
 from cardkit.bots.loop import SeatedBot, Trace, luck, play_on, seated, tell
-from cardkit.core.bot import Bot, bot_name
+from cardkit.bots.practice import Practice, practice_of
+from cardkit.bots.search import SearchBot
+from cardkit.bots.simple import LEARNERS, Greedy, GreedyBot, learns
+from cardkit.core.bot import Bot, bot_name, is_built_in
 from cardkit.core.catalog import GameSpec, spec_of
 from cardkit.core.chance import Chance
 from cardkit.core.dealing import set_up
 from cardkit.core.engine import Engine
 from cardkit.core.errors import CardkitError, RulesError
 from cardkit.core.game import Game
-from cardkit.core.machinery import begin, events_of, going_on, new_engine
+from cardkit.core.machinery import (
+    begin,
+    events_of,
+    going_on,
+    has_reactions,
+    has_usual_moves,
+    new_engine,
+)
 from cardkit.core.referee import make_move
 from cardkit.core.rules import Rules, own_classes
 from cardkit.core.tracing import described
@@ -32,7 +43,8 @@ COLUMNS = ("moves", "turns", "outcome", "winners", "listed", "choices", "forced"
 Made = list[tuple[int, Any]]
 
 
-Watch = Callable[[Engine, int, Any], None]  # told of each move before it is made
+# It is told of each move before it is made, and of the legal ones if its bot had them listed.
+Watch = Callable[[Engine, int, Any, list[Any]], None]
 Shuffles = Sequence[Sequence[str]]
 
 
@@ -70,11 +82,30 @@ class Trial:
     def players(self) -> int:
         return len(self.bots)
 
+    def seated(self, seed: int) -> dict[int, SeatedBot]:
+        """The bots for one game. Those that keep nothing from game to game are used again."""
+        if bots := self._seated.get(seed % LEARNERS):
+            return bots
+        bots = seated([_fresh(bot) for bot in self.bots], self.rules, seed)
+        if all(bot.ours and not bot.listens for bot in bots.values()):
+            self._seated[seed % LEARNERS] = bots
+        return bots
+
     @cached_property
-    def shared_bots(self) -> dict[int, SeatedBot] | None:
-        """The bots, if they keep nothing from one game to the next, and so need no copies."""
-        bots = seated(self.bots, self.rules)
-        return bots if all(bot.ours and not bot.listens for bot in bots.values()) else None
+    def _seated(self) -> dict[int, dict[int, SeatedBot]]:
+        return {}
+
+    @cached_property
+    def practices(self) -> list[Practice]:
+        """What its bots must have done before they play."""
+        bots = [*self.bots, *(self.skill or ())]
+        if not learns(self.rules):
+            return []
+        if any(isinstance(bot, Greedy) for bot in bots):
+            return [practice_of(self.rules, self.players, n) for n in range(LEARNERS)]
+        if any(isinstance(bot, GreedyBot | SearchBot) for bot in bots):
+            return [practice_of(self.rules, self.players, 0)]
+        return []
 
     @cached_property
     def is_own(self) -> bool:
@@ -87,7 +118,14 @@ class Trial:
         return [step.engine for step in self.game_of(0, []).tree.line]
 
     def __getstate__(self) -> dict[str, Any]:
-        return {one.name: getattr(self, one.name) for one in fields(self)}
+        learnt = [practice.policy for practice in self.practices if practice.done]
+        return {one.name: getattr(self, one.name) for one in fields(self)} | {"learnt": learnt}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        learnt = state.pop("learnt")
+        vars(self).update(state)
+        for practice, policy in zip(self.practices, learnt, strict=False):
+            practice.policy, practice.done = policy, True  # A worker need not practise again.
 
     def columns(self) -> list[str]:
         names = [*COLUMNS, *metrics_for(self.spec).tally(self.line[-1], []), *self.metrics]
@@ -111,12 +149,12 @@ class Trial:
 
 
 def noting(made: Made) -> Watch:
-    return lambda engine, seat, move: made.append((seat, move))
+    return lambda engine, seat, move, offered: made.append((seat, move))
 
 
 def play(trial: Trial, seed: int, watch: Watch | None = None) -> tuple[Engine, Trace]:
     """A game's last state, with the events that it is measured by."""
-    bots = trial.shared_bots or seated([_fresh(bot) for bot in trial.bots], trial.rules)
+    bots = trial.seated(seed)
     listening, wanted = any(bot.listens for bot in bots.values()), metrics_for(trial.spec).wanted
     position, moment, _, before = trial.opening
     if moment:
@@ -129,7 +167,10 @@ def play(trial: Trial, seed: int, watch: Watch | None = None) -> tuple[Engine, T
     def step(seat: int, move: Any) -> Engine:
         told = len(events)
         if watch:
-            watch(engine, seat, move)
+            watch(engine, seat, move, bots[seat].offered)
+        if not listening:
+            engine.play(seat, move)
+            return engine
         make_move(engine, seat, move)
         if trial.is_own:
             check_state(engine)
@@ -160,7 +201,7 @@ def play(trial: Trial, seed: int, watch: Watch | None = None) -> tuple[Engine, T
 def _fresh(bot: Bot) -> Bot:
     """A copy for one seat in one game, so that it remembers nothing of any other."""
     try:
-        return deepcopy(bot)
+        return bot if is_built_in(bot) else deepcopy(bot)
     except TypeError:  # It holds a file, a lock or the like, which its copies must share.
         return copy(bot)
 
@@ -176,25 +217,51 @@ def row_of(engine: Engine, trace: Trace) -> list[float]:
 def _drama(state: Engine, looks: Sequence[list[int]]) -> tuple[float, float, float]:
     """The winning margin, the lead changes, and whether the winner came from behind."""
     leader, changes = -1, 0
-    final = state.standings()
+    final, middle = state.standings(), (len(looks) - 1) // 2
+    # Where points come only at the end, the standings before it say nothing.
+    scored = [min(standings) < max(standings) for standings in looks]
     for standings in (*looks, final):
         best = max(standings)
         if (leader < 0 or standings[leader] != best) and standings.count(best) == 1:
             if leader >= 0:
                 changes += 1
             leader = standings.index(best)
-    if len(state.winners) != 1:
-        return nan, changes, nan
-    (winner,) = state.winners
-    halfway = looks[(len(looks) - 1) // 2] if looks else final
-    behind = halfway[winner] < max(halfway)
-    margin = final.pop(winner) - max(final, default=nan)
-    return (margin if margin >= 0 else nan), changes, behind
+    margin = behind = nan
+    if len(state.winners) == 1:
+        (winner,) = state.winners
+        if any(scored[: middle + 1]):
+            behind = looks[middle][winner] < max(looks[middle])
+        if min(final) < max(final) == final[winner]:
+            margin = final.pop(winner) - max(final)
+    return margin, changes if any(scored) else nan, behind
 
 
-def play_many(trial: Trial, seeds: range) -> "array[float]":
-    """A row of `trial.columns()` for each seed, end to end."""
-    rows, tally = array("d"), metrics_for(trial.spec).tally
+@dataclass
+class Rows:
+    """`values` has a row of `trial.columns()` for each game, end to end."""
+
+    values: "array[float]" = field(default_factory=lambda: array("d"))
+    counted: list[Counted] = field(default_factory=list)  # for those games that were studied
+
+    def extend(self, more: "Rows") -> None:
+        self.values.extend(more.values)
+        self.counted += more.counted
+
+
+def count_moves(trial: Trial, seeds: range) -> list[Counted]:
+    """Play the games only to count their moves and cards."""
+    counter, games = MoveCounter(trial.line[0]), []
+    for seed in seeds:
+        engine, trace = play(trial, seed, counter)
+        games.append(counter.finished(engine, trace.moves))
+    return games
+
+
+def play_many(trial: Trial, seeds: range, studied: range = range(0)) -> Rows:
+    """Where a user's rules say which moves there are, the `studied` games' moves are counted."""
+    rows, tally = Rows(), metrics_for(trial.spec).tally
+    usual = has_usual_moves(trial.rules) and not has_reactions(trial.rules)
+    counter = None if usual else MoveCounter(trial.line[0])
     skilled = [
         replace(trial, bots=tuple(trial.skill[other != seat] for other in range(trial.players)))
         for seat in range(trial.players)
@@ -202,15 +269,19 @@ def play_many(trial: Trial, seeds: range) -> "array[float]":
     ]
     for seed in seeds:
         made: Made = []
-        engine, trace = play(trial, seed, noting(made) if trial.metrics else None)
+        watch = counter if counter and seed in studied else noting(made) if trial.metrics else None
+        engine, trace = play(trial, seed, watch)
         row = [*row_of(engine, trace), *tally(engine, events_of(engine)).values()]
+        if counter and seed in studied:
+            made = counter.made
+            rows.counted.append(counter.finished(engine, trace.moves))
         if trial.metrics:
             game = trial.game_of(seed, made)
             row += [_measured(name, metric, game) for name, metric in trial.metrics.items()]
         if skilled:
             end, _ = play(skilled[seat := seed % trial.players], seed)
             row.append((seat in end.winners) / max(1, len(end.winners)) if end.outcome else nan)
-        rows.extend(row)
+        rows.values.extend(row)
     return rows
 
 

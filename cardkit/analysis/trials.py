@@ -79,11 +79,18 @@ def make_trial(
         columns = trial.columns()
     except CardkitError as error:
         raise CardkitError(f"These rules cannot reach that moment of the game. {error}") from None
-    ours = [*columns, *OUTCOMES, "seed", "seat_gap", *(m.name for m in metrics_for(spec).metrics)]
+    ours = [
+        *columns,
+        *OUTCOMES,
+        "seed",
+        "seat_gap",
+        "learner",
+        *(m.name for m in metrics_for(spec).metrics),
+    ]
     for name, function in metrics.items():
         if not (isinstance(name, str) and callable(function)):
             raise CardkitError(f"A metric is a named function of a game, not {quoted(function)}.")
-        if ours.count(name) > 1 or name.startswith("win_share_"):
+        if ours.count(name) > 1 or name.startswith(("win_share_", "team_wins_")):
             raise CardkitError(f"There is already a metric called '{name}'. Rename yours.")
     return trial
 

@@ -8,6 +8,9 @@ from cardkit.analysis import estimates
 from cardkit.analysis.estimates import Estimate
 from cardkit.analysis.findings import (
     FAIR,
+    MOST_NAMED,
+    SHARE,
+    against_random,
     changes,
     fairness,
     number,
@@ -15,17 +18,17 @@ from cardkit.analysis.findings import (
     same_bots,
     span,
     stopped,
+    undeclared_teams,
+    unmade_moves,
     who,
     why_unplayable,
 )
-from cardkit.analysis.metrics import Metric
 from cardkit.core.words import counted, listed
 
 if TYPE_CHECKING:
     from cardkit.analysis.comparisons import Comparison, Sweep, Tournament
 
-MOST_CHANGES, MOST_WITH_SEVERAL, MOST_NAMED = 5, 2, 6
-SHARE = Metric("share", "", "", share=True)
+MOST_CHANGES, MOST_WITH_SEVERAL = 5, 2
 
 
 def of_comparison(comparison: "Comparison") -> list[str]:
@@ -46,6 +49,7 @@ def of_comparison(comparison: "Comparison") -> list[str]:
         *stopped(comparison.reports[others[-1]]),
         *_warnings(comparison),
     ]
+    found = _unless_blind(comparison, found)
     how = {who(report, "deal") for report in comparison.reports.values()}
     if len(how) == 1 and len({report.setup.day for report in comparison.reports.values()}) == 1:
         found.append(who(first, "deal", " under each rule set"))
@@ -66,6 +70,17 @@ def of_comparison(comparison: "Comparison") -> list[str]:
     return [*found, method]
 
 
+def _unless_blind(results: "Comparison | Sweep", found: list[str]) -> list[str]:
+    """These findings, after what must be said first if some bots are no better than chance."""
+    blind = [name for name, report in results.reports.items() if report.blind]
+    if not blind:
+        return found
+    under = listed(f"“{results.label(name)}”" for name in blind[:MOST_NAMED])
+    said = against_random(results.reports[blind[0]])
+    verdict = f"Under {under}, t{said[1:]}" if len(blind) < len(results.reports) else said
+    return [verdict, *(f"For these bots only: {one}" for one in found[:1]), *found[1:]]
+
+
 def _unlike(comparison: "Comparison") -> list[str]:
     setups = [report.setup for report in comparison.reports.values()]
     ways: dict[str, set[object]] = {
@@ -82,6 +97,8 @@ def _warnings(results: "Comparison | Sweep") -> list[str]:
     for name, report in results.reports.items():
         label = f"“{results.label(name)}”"
         found += [f"Warning, under {label}: {warning}" for warning in report.setup.warnings]
+        if report.groups and not any("same groups" in sentence for sentence in found):
+            found.append(undeclared_teams(report))
         if not report.playable:
             found.append(
                 f"{label} does not work, so it cannot be fair or best: {why_unplayable(report)}."
@@ -147,12 +164,20 @@ class _Pair:
         )
 
     def findings(self, most: int) -> list[str]:
-        if self.old.games.equals(self.new.games):
-            same = [self.line(key) for key in self.old.setup.own_metrics]
-            return [f"Against {self.base}, {self.name} made no difference to any game.", *same]
+        unmade = unmade_moves(self.new, but=self.old.setup.kinds)
+        unmade = [f"Under {self.short[1]}, t{sentence[1:]}" for sentence in unmade]
+        played = [
+            report.games.drop(columns="learner", errors="ignore") for report in (self.old, self.new)
+        ]
+        if played[0].equals(played[1]):
+            same = f"Against {self.base}, {self.name} made no difference to any game."
+            if self.primary == "seat_gap" and self.playable and same_bots(self.old):
+                verdicts = dict.fromkeys(self.short, fairness(self.old))
+                same += f" So it is no fairer and no less fair. {_which_fair(verdicts)}"
+            return [same, *unmade, *map(self.line, self.old.setup.own_metrics)]
         clear = [str(key) for key in self.rows.index[self.rows["clear"]]]
         clear.sort(key=self.size, reverse=True)
-        seats = [key for key in clear if key.startswith("win_share_")]
+        seats = [key for key in clear if key.startswith(("win_share_", "team_wins_"))]
         own = [key for key in self.old.setup.own_metrics if key in self.rows.index]
         # These say again what another says.
         echoes = {"moves": {"turns"}, "won": {"tied", "blocked", "cut_off"}}
@@ -165,7 +190,9 @@ class _Pair:
             found = [fair]
         else:
             found = [f"Against {self.base}, {self.name} {self.headline(clear, rest)}", fair]
-        seats = seats[: 1 if self.old.setup.players < 3 else most] if self.playable else []
+        found += unmade
+        seats = [key for key in seats if self.old.metrics[key] in self.old.sides]
+        seats = seats[: 1 if len(self.old.sides) < 3 else most] if self.playable else []
         found += [self.line(key) for key in (*seats, *rest[:most], *own) if key != self.primary]
         if left := [self.old.metrics[key].label for key in rest[most:]]:
             found.append(f"Smaller clear changes: {'; '.join(left)}.")
@@ -210,6 +237,8 @@ class _Pair:
     def fairness(self) -> str:
         sides, change = (self.old, self.new), self.change("seat_gap")
         if not (isfinite(change.estimate) and self.playable and all(map(same_bots, sides))):
+            return ""
+        if any(side.together or side.groups for side in sides):
             return ""
         than = (
             "fairer"
@@ -258,6 +287,7 @@ def of_sweep(sweep: "Sweep") -> list[str]:
             if theirs.low <= ours.high and ours.low <= theirs.high:
                 found[-1] += " It may be as good."
     found[1:1] = [*stopped(report), *_warnings(sweep)]
+    found = _unless_blind(sweep, found)
     found += [f"Left out, “{sweep.label(name)}”: {why}" for name, why in sweep.refused.items()]
     played = dict.fromkeys(str(bot) for one in sweep.reports.values() for bot in one.setup.bots)
     bots = f"the {'bots' if len(played) > 1 else 'bot'} {listed(played)}"
@@ -283,8 +313,8 @@ def of_tournament(tournament: "Tournament") -> list[str]:
     found = [f"No bot is clearly better than another: {ends}"]
     if lead(top, bottom).clear:
         found = [f"The choice of bot matters: {ends}"]
-    if players > 1:
-        found[0] += f" An even share is {1 / players:.0%}."
+    if len(report.sides) > 1:
+        found[0] += f" An even share is {1 / len(report.sides):.0%}."
     found += [*stopped(report), *report.setup.warnings]
     for upper, lower in pairwise(ranked):
         ahead = lead(upper, lower)
@@ -293,13 +323,12 @@ def of_tournament(tournament: "Tournament") -> list[str]:
             f"“{lower}”: {span(ahead, SHARE, change=True)}."
         )
     bots = listed(
-        name if name == bot else f"“{name}”, which is {bot},"
-        for name, bot in tournament.players.items()
+        name if name == bot else f"“{name}” ({bot})" for name, bot in tournament.players.items()
     )
     ways = counted(len(tournament.seatings), "seating")
     seatings = f" for {counted(players, 'player')}, each in {ways}"
     return [
         *found,
-        f"{who(report, 'deal', seatings, bots.rstrip(','))} It used {changes(report)}. Brackets "
+        f"{who(report, 'deal', seatings, bots)} It used {changes(report)}. Brackets "
         "hold 95% intervals.",
     ]

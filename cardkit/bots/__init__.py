@@ -71,7 +71,7 @@ class BotPlayers:
     """The bots at a game. They hear all that has happened in it, whoever made the moves."""
 
     def __init__(self, game: Game, bots: Sequence[Bot | None]) -> None:
-        self.game, self.bots = game, seated(bots, game.rules)
+        self.game, self.bots = game, seated(bots, game.rules, game.seed)
         self._start_over()
 
     def _start_over(self) -> None:

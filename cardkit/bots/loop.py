@@ -44,6 +44,7 @@ class SeatedBot:
         self.viewer = glancer(rules, players, getattr(bot, "reads", None) if self.ours else None)
         self.choose: Callable[..., Any] = bot.choose
         self.needs_moves = True
+        self.offered: list[Any] = []  # at its latest turn, if it needs them
         if isinstance(bot, Greedy) and has_usual_moves(rules):
             self.choose, self.needs_moves = bot.pick, not bot.finds_own_moves
 
@@ -70,7 +71,7 @@ class SeatedBot:
         """Its move. If the legal ones were listed, their number is added to `counts`."""
         moves = []
         if self.needs_moves:
-            moves = moves_in_turn(engine, self.seat)
+            moves = self.offered = moves_in_turn(engine, self.seat)
             counts.append(len(moves))
         if self.ours and len(moves) == 1:
             return moves[0]
@@ -89,9 +90,15 @@ class SeatedBot:
         return checked_move(engine, self.seat, move, [f"Player {n + 1}" for n in engine.seats])
 
 
-def seated(bots: Sequence[Bot | None], rules: Rules) -> dict[int, SeatedBot]:
-    """Each of these bots by its seat. A None is a person."""
-    return {seat: SeatedBot(bot, seat, rules, len(bots)) for seat, bot in enumerate(bots) if bot}
+def seated(bots: Sequence[Bot | None], rules: Rules, seed: int = 0) -> dict[int, SeatedBot]:
+    """Each of these bots by its seat, for the game of this seed. A None is a person."""
+    found, players = {}, len(bots)
+    for seat, bot in enumerate(bots):
+        if isinstance(bot, Greedy):
+            found[seat] = SeatedBot(bot.as_learner(rules, players, seed), seat, rules, players)
+        elif bot:
+            found[seat] = SeatedBot(bot, seat, rules, players)
+    return found
 
 
 def tell(
@@ -161,7 +168,7 @@ def play_on(
             # After the move, so that a game whose last search was cut short is never counted.
             if monotonic() >= stop.at:
                 raise Stopped
-            if engine.turns >= next_look and trace:
+            if engine.turns >= next_look and trace and not engine.outcome:
                 next_look += engine.players
                 trace.looks.append(engine.standings())
             if one_round and engine.rounds_played != this_round:

@@ -22,7 +22,7 @@ from cardkit.core.memory import CannotImagine
 from cardkit.core.moves import WAIT
 from cardkit.core.piles import piles_of
 from cardkit.core.referee import Stuck, legal_moves
-from cardkit.core.scoring import team_of, team_totals
+from cardkit.core.scoring import leads, team_of
 from cardkit.core.stopping import Stopped, check_stop
 from cardkit.core.views import view_of
 from cardkit.core.words import counted
@@ -141,8 +141,11 @@ class Node:
 class Tree:
     def __init__(self, view: Any) -> None:
         self.seat, self.greedy = view.seat, greedy_for(view.rules)
-        self.blind = isinstance(self.greedy, GreedyForAny)  # It has no rule of thumb.
-        self.bots = seated([self.greedy.for_playouts()] * view.players, view.rules)
+        # With no rule of thumb and nothing learnt, it plays on at random.
+        learnt = self.greedy.learnt(view)
+        self.blind = isinstance(self.greedy, GreedyForAny) and not learnt
+        player = self.greedy if learnt else self.greedy.for_playouts()
+        self.bots = seated([player] * view.players, view.rules)
         self.reacts = has_reactions(view.rules)
         self.nodes: dict[Hashable, Node] = {}
         self.count, self.sum, self.squares = 0, 0.0, 0.0
@@ -227,14 +230,12 @@ def _secrets(game: Engine, seat: int) -> Hashable:
 
 def _result(before: Engine, after: Engine) -> tuple[list[float], Sequence[int]]:
     """What a playout was worth to each seat, and who won the game or else the round."""
-    totals, worth = team_totals(after), []
-    teams = [team_of(after, seat) if after.teams else (seat,) for seat in after.seats]
-    for seat, team in enumerate(teams):
-        others = [total for other, total in enumerate(totals) if other not in team]
-        lead = totals[seat] - sum(others) / max(1, len(others))
-        worth.append(lead + A_WIN if seat in after.winners else lead)
+    worth = leads(after)
+    for seat in after.winners:
+        worth[seat] += A_WIN
     if after.outcome:
         return worth, after.winners
+    teams = [team_of(after, seat) if after.teams else (seat,) for seat in after.seats]
     start = before.past_scores[-1] if before.past_scores else (0,) * before.players
     way = -1 if after.lowest_wins else 1
     gains = [way * sum(after.scores[seat] - start[seat] for seat in team) for team in teams]

@@ -2,23 +2,29 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from copy import copy
 from random import Random
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
+from cardkit.bots.policy import Policy
 from cardkit.core.bot import Bot, M, V
 from cardkit.core.catalog import spec_of
 from cardkit.core.chance import Chance
 from cardkit.core.declarations import EVERYBODY, declared
 from cardkit.core.engine import Engine
-from cardkit.core.machinery import declared_by, has_usual_moves, has_usual_steps
+from cardkit.core.machinery import declared_by, engine_class, has_usual_moves, has_usual_steps
 from cardkit.core.memory import CannotImagine
-from cardkit.core.moves import WAIT
+from cardkit.core.moves import WAIT, Move
 from cardkit.core.referee import is_usual, legal_moves
 from cardkit.core.rules import Rules
 from cardkit.core.tracing import answered
 from cardkit.core.views import filled_in, memory_in
 from cardkit.core.words import listed
 
+if TYPE_CHECKING:
+    from cardkit.bots.practice import Practice
+
+LEARNERS = 4  # Each practises alone, so that a playtest can see how much luck there is in that.
 MOVES_TRIED = 24
 MOST_TRIED = 100  # with no rule of thumb
 SHORTLIST, DEALS_DESCRIBED = 16, 12
@@ -40,8 +46,13 @@ class RandomBot(Bot):
 
 
 class Greedy(Bot[V, M]):
-    """Plays a game's own moves by rules of thumb, and weighs any others by looking one ahead."""
+    """Plays a game's own moves by rules of thumb, and any others as it has learnt to.
 
+    Where the rules have an `outlook`, it looks one move ahead in place of learning.
+    """
+
+    learner = 0  # which of the LEARNERS it is
+    policy: Policy | None = None  # if it is not to use that learner's
     deals = 1  # that it imagines, to look ahead
     reads: ClassVar[tuple[str, ...] | None] = None  # the fields of a view that `pick` needs
     finds_own_moves = False  # whether `pick` may do without the list of legal ones
@@ -52,6 +63,8 @@ class Greedy(Bot[V, M]):
 
     def explain(self, view: V, move: M) -> str:
         """Why it made this move of the game's own."""
+        if self.learnt(view):
+            return "In practice games, this did well at such moments."
         return "No other move leaves you further ahead."
 
     def shortlist(self, view: V, moves: Sequence[M], rng: Random) -> Sequence[M]:
@@ -62,13 +75,35 @@ class Greedy(Bot[V, M]):
         """Who plays an imagined game on, for the search bot."""
         return self
 
-    def needs_memory(self, rules: Rules) -> bool:
-        # Its rules of thumb know the usual game's secrets, but not a variant's.
+    def guesses_from_memory(self, rules: Rules) -> bool:
+        """Its rules of thumb know the usual game's secrets, but not a variant's."""
         return bool({*declared_by(rules).secrets} - {*declared(rules.game).secrets})
+
+    def needs_memory(self, rules: Rules) -> bool:
+        if self.policy and not self.policy.looks_ahead:
+            return self.policy.listens
+        return self.guesses_from_memory(rules) or (not self.policy and learns(rules))
+
+    def as_learner(self, rules: Rules, players: int, seed: int) -> Self:
+        """The bot for the game of this seed. Seeds take turns among the learners."""
+        if self.policy or not learns(rules):
+            return self
+        twin = copy(self)
+        twin.learner = seed % LEARNERS
+        if (practice := _practice(rules, players, twin.learner)).done:
+            twin.policy = practice.policy
+        return twin
+
+    def learnt(self, view: Any) -> Policy | None:
+        """What it has learnt of these rules, unless it goes by looking ahead."""
+        policy = self.policy
+        if not policy and learns(view.rules):
+            policy = _practice(view.rules, view.players, self.learner).go_on()
+        return policy if policy and not policy.looks_ahead else None
 
     def imagine(self, view: Any, rng: Random) -> Engine:
         """A quick guess at the whole game, to look one move ahead in."""
-        if self.needs_memory(view.rules) and (memory := memory_in(view)):
+        if self.guesses_from_memory(view.rules) and (memory := memory_in(view)):
             with suppress(CannotImagine):
                 return memory.quick_guess(rng)
         return filled_in(view, Chance(rng.getrandbits(32)))
@@ -76,7 +111,8 @@ class Greedy(Bot[V, M]):
     def can_imagine(self, rules: Rules) -> bool:
         """Whether `imagine` can tell how many cards each pile holds."""
         piles = declared_by(rules).piles.values()
-        return self.needs_memory(rules) or all(p.counted or p.seen_by is EVERYBODY for p in piles)
+        counted = all(pile.counted or pile.seen_by is EVERYBODY for pile in piles)
+        return counted or self.guesses_from_memory(rules)
 
     def look_ahead(self, view: Any, moves: Sequence[M], rng: Random) -> list[M]:
         """Those first that leave this seat furthest on, over some imagined deals."""
@@ -100,18 +136,21 @@ class Greedy(Bot[V, M]):
 
     def among(self, view: Any, moves: Sequence[M], rng: Random) -> M:
         """Its choice, where some of the usual moves may be missing, and others added."""
-        if moves[-1] is WAIT:
-            return self.look_ahead(view, rng.sample(moves, len(moves)), rng)[0]
-        usual, added = split(view, moves)
+        usual, added = ([], list(moves)) if moves[-1] is WAIT else split(view, moves)
         best = self.pick(view, usual, rng) if usual else None
-        if best is None:
-            some = rng.sample(usual, min(len(usual), MOST_TRIED))
-        elif best in usual or self.bare(best) in usual:
-            some = [best]
-        else:  # It found its own move, and that has been taken away.
-            some = [*self.shortlist(view, usual, rng)] or usual[:MOVES_TRIED]
-        some += rng.sample(added, min(len(added), MOVES_TRIED))
-        return self.look_ahead(view, some, rng)[0]
+        if best is not None and best not in usual and self.bare(best) not in usual:
+            # It found its own move, and that has been taken away.
+            likely = [*self.shortlist(view, usual, rng)] or usual[:MOVES_TRIED]
+            best = self.look_ahead(view, likely, rng)[0]
+        own, others = ([], usual + added) if best is None else ([best], added)
+        if len(own + others) == 1:
+            return (own + others)[0]
+        if policy := self.learnt(view):
+            # Which card to play is left to the rule of thumb, so only its verb is weighed.
+            weighed = [*(Move(move.verb) for move in own), *others]  # type: ignore[attr-defined]
+            return (own + others)[policy.choose(view, weighed, rng)]
+        some = rng.sample(others, min(len(others), MOVES_TRIED if own else MOST_TRIED))
+        return self.look_ahead(view, own + some, rng)[0]
 
     def bare(self, move: M) -> M:
         """The move as it is listed, without any words that the bot has added."""
@@ -155,15 +194,32 @@ class GreedyForAny(Greedy[Any, Any]):
 
     deals = 3
 
-    def needs_memory(self, rules: Rules) -> bool:
+    def guesses_from_memory(self, rules: Rules) -> bool:
         return True
 
     def for_playouts(self) -> Bot:
         return RandomBot()  # Looking ahead at every move would cost too much.
 
     def shortlist(self, view: Any, moves: Sequence[Any], rng: Random) -> Sequence[Any]:
+        if policy := self.learnt(view):
+            scores = policy.weigh(view, moves).scores
+            ranked = sorted(range(len(moves)), key=lambda place: -scores[place])
+            return [moves[place] for place in ranked[:SHORTLIST]]
         some = rng.sample(moves, min(len(moves), MOST_TRIED))
         return self.look_ahead(view, some, rng)[:SHORTLIST]
+
+
+def learns(rules: Rules) -> bool:
+    """Whether there may be moves with no rule of thumb, and nobody has written an `outlook`."""
+    if not engine_class(rules).outlook.__module__.startswith("cardkit."):
+        return False
+    return not spec_of(rules.game).greedy or bool(rules.overriding("moves", "reactions"))
+
+
+def _practice(rules: Rules, players: int, learner: int) -> "Practice":
+    from cardkit.bots.practice import practice_of  # It plays with these bots, and imports them.
+
+    return practice_of(rules, players, learner)
 
 
 def _after_others(world: Engine, seat: int, moves: Sequence[Any], rng: Random) -> Engine:

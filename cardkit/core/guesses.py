@@ -179,7 +179,7 @@ def marked(card: Any, has_equal: bool = True) -> Any:
         twin = object.__new__(_marked_kind(kind))
         vars(twin).update(vars(card))
     elif has_equal and kind is tuple:
-        return tuple([*card])
+        return (*card,)
     elif has_equal and copy(card) == card:  # such as a named tuple
         return copy(card)
     else:

@@ -49,3 +49,13 @@ def team_totals(engine: "Engine") -> list[int]:
         for seat in team:
             totals[seat] = exact(sum(standings[partner] for partner in team))
     return totals
+
+
+def leads(engine: "Engine") -> list[float]:
+    """For each seat, how far its team is ahead of the others' average."""
+    totals, found = team_totals(engine), []
+    for seat in engine.seats:
+        team = team_of(engine, seat) if engine.teams else (seat,)
+        others = [total for other, total in enumerate(totals) if other not in team]
+        found.append(totals[seat] - sum(others) / max(1, len(others)))
+    return found

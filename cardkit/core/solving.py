@@ -337,7 +337,7 @@ class Solution:
 def _distance(pair: tuple[Any, Any]) -> float:
     """About 1. It is less for numbers that are near each other, as a total that is nearly right."""
     if {*map(type, pair)} <= {int, float}:
-        return 1 - 0.9 / (1 + abs(pair[0] - pair[1]) / 10)  # type: ignore[no-any-return]
+        return 1 - 0.9 / (1 + abs(pair[0] - pair[1]) / 10)
     return 1
 
 

@@ -95,6 +95,15 @@ def rules_panel(game: Game, own: Sequence[Variant]) -> dict[str, Any]:
 def rules_from(form: Form, spec: GameSpec, old: Rules, own: Sequence[Variant]) -> Rules:
     known = offered(spec, own)
     ticked = [variant for variant in known if f"variant:{variant_name(variant)}" in form]
+    used = {option.name for kind in (spec.engine, *ticked) for option in options_of(kind)}
+    for variant in known:
+        for option in options_of(variant):
+            usual = option.default, dict(old).get(option.name, option.default)
+            if option.name in form.keys() - used and _filled_in(form, option, old) not in usual:
+                title = variant_title(variant)
+                raise CardkitError(
+                    f"“{option.label}” needs {title}. Tick it, or put the value back."
+                )
     fields = [option for kind in (spec.engine, *ticked) for option in options_of(kind)]
     options = {option.name: _filled_in(form, option, old) for option in fields}
     labels = {option.name: f"“{option.label}”" for option in fields}

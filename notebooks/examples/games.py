@@ -100,9 +100,6 @@ class Goofspiel(cardkit.Engine):
         if not (self.hands[0] and self.deal(self.prizes, self.prize)):
             self.finish()
 
-    def outlook(self, seat):  # Bots count the cards that they keep, as well as their points.
-        return super().outlook(seat) + sum(card.number for card in self.hands[seat])
-
 
 @cardkit.add_game
 class GoFish(cardkit.Engine):
@@ -261,8 +258,3 @@ class Hearts(cardkit.Engine):
             self.finish()
         else:
             self.next_round()
-
-    def outlook(self, seat):  # Bots shed high cards, but try not to be winning a trick.
-        following = [card for pile in self.played for card in pile if card.suit == self.led]
-        risk = 3 if following and max(following) in self.played[seat] else 0
-        return -self.scores[seat] - risk - sum(card.rank for card in self.hands[seat]) / 10

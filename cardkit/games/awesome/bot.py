@@ -10,6 +10,8 @@ from cardkit.games.awesome.deck import Card
 from cardkit.games.awesome.engine import AwesomeView
 from cardkit.games.awesome.moves import ACCEPT, SIT_OUT, Move
 
+PRIME = 1009
+SCATTERED = [crc32(str(n).encode()) % 1000 / 2200 for n in range(PRIME)]  # each less than a half
 OPENINGS = (
     "It all began with {}, which turned out to be {}.",
     "Nobody believes me about {}, but it really was {}.",
@@ -27,33 +29,35 @@ CLOSINGS = (
 )
 
 
-def fit(view: AwesomeView, awesome: Card, idea: Card) -> float:
-    """A point for each tag in common, and less than one for taste."""
+def fits(view: AwesomeView, awesomes: Sequence[Card], ideas: Sequence[Card]) -> list[list[float]]:
+    """For each Idea, how well it suits each card: 1 for a shared tag, and less for taste."""
     # The cards turned up come from the seed, and so give each seat a taste that lasts the game.
-    deal = f"({view.turned_up[0].number}, {view.turned_up[-1].number})"
-    liking = crc32(f"{view.seat} {deal} I{idea.number}".encode()) % 1000
-    pairing = crc32(f"I{idea.number} A{awesome.number} {deal} {view.seat}".encode()) % 1000
-    return len(awesome.tags & idea.tags) + (liking + pairing) / 2200
+    taste = 131 * (view.seat or 0) + 37 * view.turned_up[0].number + 17 * view.turned_up[-1].number
+    cards, table = [(card.tags, 59 * card.number) for card in awesomes], []
+    for idea in ideas:
+        mixed, tags = taste + 101 * idea.number, idea.tags
+        liking = SCATTERED[mixed % PRIME]
+        table.append(
+            [len(tags & theirs) + liking + SCATTERED[(mixed + n) % PRIME] for theirs, n in cards]
+        )
+    return table
 
 
 class GreedyAwesome(Greedy[AwesomeView, Move]):
     def pick(self, view: AwesomeView, moves: Sequence[Move], rng: Random) -> Move:
-        def best_answer(awesome: Card) -> float:
-            return max((fit(view, awesome, idea) for idea in view.hand), default=0)
-
-        def use(idea: Card) -> float:
-            return max(fit(view, awesome, idea) for awesome in view.coming)
-
         if view.step == "take":
-            return min(moves, key=lambda move: best_answer(move.cards[0]))
+            table = fits(view, [move.cards[0] for move in moves], view.hand)
+            best = [max(answers) for answers in zip(*table, strict=True)] or [0]
+            return moves[best.index(min(best))]
         if view.step == "switch":
-            uses = {idea: use(idea) for idea in view.hand}
+            uses = dict(zip(view.hand, map(max, fits(view, view.coming, view.hand)), strict=True))
             enough = 0.8 * sum(uses.values()) / len(uses)
-            return max(moves, key=lambda move: sum(enough - uses[idea] for idea in move.cards))
+            return max(moves, key=lambda move: sum([enough - uses[idea] for idea in move.cards]))
         if view.step == "submit":
             return _answer(view, moves)
         if view.step == "choose" and (awesome := view.awesome):
-            return max(moves, key=lambda move: fit(view, awesome, move.cards[0]))
+            table = fits(view, [awesome], [move.cards[0] for move in moves])
+            return moves[table.index(max(table))]
         if view.step == "vote":
             return ACCEPT
         return _spoken(view, rng.choice([m for m in moves if m.cards] or moves), rng)
@@ -99,17 +103,18 @@ def _spoken(view: AwesomeView, move: Move, rng: Random) -> Move:
 def _answer(view: AwesomeView, moves: Sequence[Move]) -> Move:
     """Hand out Ideas to this card and those to come, best fits first, and play this card's."""
     assert view.awesome
-    cards, ideas = [view.awesome, *view.coming], list(view.hand)
-    fits = sorted((fit(view, card, idea), card, idea) for card in cards for idea in ideas)
-    for _, card, idea in reversed(fits):
-        if card in cards and idea in ideas:
-            if card == view.awesome:
-                return Move("submit", (idea,))
-            cards.remove(card)
-            ideas.remove(idea)
+    table = fits(view, [view.awesome, *view.coming], view.hand)
+    pairs = [(fit, idea, card) for idea, row in enumerate(table) for card, fit in enumerate(row)]
+    answered, used = set(), set()
+    for _, idea, card in sorted(pairs, reverse=True):
+        if card not in answered and idea not in used:
+            if card == 0:
+                return Move("submit", (view.hand[idea],))
+            answered.add(card)
+            used.add(idea)
     if SIT_OUT in moves and (view.ask.runs_short(view.players) or not view.hand):
         return SIT_OUT
-    return Move("submit", (next(idea for _, card, idea in reversed(fits) if card == view.awesome),))
+    return Move("submit", (view.hand[table.index(max(table))],))
 
 
 def _mid_sentence(card: Card) -> str:

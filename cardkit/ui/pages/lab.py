@@ -47,7 +47,8 @@ class Shown(NamedTuple):
         bots = listed(dict.fromkeys(bot.name for bot in first.setup.bots))
         thing.players = counted(first.setup.players, f"{bots} bot")
         deals = counted(len(first.games), "deal")
-        thing.progress = f"stopped at {deals}" if len(first.games) < first.asked else deals
+        deals = f"stopped at {deals}" if len(first.games) < first.asked else deals
+        thing.progress = f"{deals}, seed {first.seed}"
         return cls(results, report_markup(results, live), thing)
 
     @classmethod
@@ -114,7 +115,7 @@ class LabPage(ReportPage):
         self.spec, memo = spec, self.things.recall(f"lab {spec.name}")
         self.form = LabForm(spec, self.platform.guest)
         self.watcher: Watcher | None = None
-        self.done, self.began = 0, 0.0
+        self.done, self.total, self.began = 0, 1, 0.0
         with suppress(CardkitError):  # The game's options may have changed since.
             self.form.read(memo.get("form", {}))
         try:
@@ -171,7 +172,9 @@ class LabPage(ReportPage):
 
         def progress(done: int, total: int) -> None:
             nonlocal drawn
-            self.done = done
+            self.done, self.total = done, total
+            if self.watcher and self.watcher.doing:
+                self.began = time.monotonic()
             if time.monotonic() - drawn > REDRAW_SECONDS:
                 drawn = time.monotonic()
                 self.platform.redraw()
