@@ -1,4 +1,4 @@
-"""Our search beside OpenSpiel's ISMCTS, each in its own Hearts against three random players.
+"""Our bots beside OpenSpiel's ISMCTS, each in its own Hearts against three random players.
 
 Needs `pip install open-spiel`. Both get the same simulations for a move, and play one round of
 each deal, in each seat by turns. No cards are passed, since OpenSpiel's bot crashes in a round
@@ -7,24 +7,47 @@ with passing. Fewer points are better. Prints JSON.
 
 import json
 import statistics
+import time
+from collections import defaultdict
 from pathlib import Path
 from random import Random
 
 import pyspiel
 
 import cardkit
+from cardkit.bots.practice import practice_of
+from cardkit.bots.simple import GreedyForAny
 
+SECONDS = defaultdict(list)  # of each decision that was not forced
 DEALS = 240
 SIMULATIONS = 100
 DECK = sorted(cardkit.standard_deck())  # by rank and then suit, as OpenSpiel numbers them
 
 
-def ours(seed, order, seat):
-    hands = [[DECK[card] for card in order[n::4]] for n in range(4)]
-    position = {"hands": hands, "way": "none", "passed": True, "current": order.index(0) % 4}
-    game = cardkit.new_game("hearts", position=position, play_to=1, seed=seed)
-    bots = [cardkit.SearchBot(SIMULATIONS) if n == seat else "random" for n in range(4)]
-    return cardkit.play_out(game, bots).scores[seat]
+def timed(name, choose):
+    def choosing(*given):
+        start = time.process_time()
+        move = choose(*given)
+        SECONDS[name].append(time.process_time() - start)
+        return move
+
+    return choosing
+
+
+def ours(name):
+    def play(seed, order, seat):
+        hands = [[DECK[card] for card in order[n::4]] for n in range(4)]
+        position = {"hands": hands, "way": "none", "passed": True, "current": order.index(0) % 4}
+        game = cardkit.new_game("hearts", position=position, play_to=1, seed=seed)
+        practice_of(game.rules, 4, seed % 4).go_on()  # Practice is timed in learning.py.
+        bot = cardkit.SearchBot(SIMULATIONS)
+        if name == "greedy":
+            bot = GreedyForAny().as_learner(game.rules, 4, seed)
+        bot.choose = timed(name, bot.choose)
+        bots = [bot if n == seat else "random" for n in range(4)]
+        return cardkit.play_out(game, bots).scores[seat]
+
+    return play
 
 
 def theirs(exploration):
@@ -36,9 +59,10 @@ def theirs(exploration):
             seed, pyspiel.RandomRolloutEvaluator(1, seed), exploration, SIMULATIONS, -1,
             pyspiel.ISMCTSFinalPolicyType.MAX_VISIT_COUNT, False, False,
         )  # fmt: skip
+        step = timed(f"OpenSpiel, c={exploration}", bot.step)
         while not state.is_terminal():
-            mine = state.current_player() == seat
-            state.apply_action(bot.step(state) if mine else rng.choice(state.legal_actions()))
+            mine = state.current_player() == seat and len(state.legal_actions()) > 1
+            state.apply_action(step(state) if mine else rng.choice(state.legal_actions()))
         return 26 - state.returns()[seat]
 
     return play
@@ -52,9 +76,8 @@ def mean(values):
 if __name__ == "__main__":
     cardkit.load_code(Path(__file__).parents[1] / "notebooks" / "examples" / "games.py")
     deals = [(n, Random(n).sample(range(52), 52), n % 4) for n in range(DEALS)]
-    players = {"cardkit": ours} | {f"OpenSpiel, c={c}": theirs(c) for c in (2, 5, 10, 20, 40)}
-    points = {name: [play(*deal) for deal in deals] for name, play in players.items()}
-    best = min((name for name in players if name != "cardkit"), key=lambda n: sum(points[n]))
-    ahead = [one - other for one, other in zip(points["cardkit"], points[best], strict=True)]
-    found = {name: mean(values) for name, values in points.items()}
-    print(json.dumps({"deals": DEALS, "points": found, f"cardkit less {best}": mean(ahead)}))
+    players = {name: ours(name) for name in ("greedy", "search")}
+    players |= {f"OpenSpiel, c={c}": theirs(c) for c in (2, 5, 10, 20, 40)}
+    points = {name: mean([play(*deal) for deal in deals]) for name, play in players.items()}
+    times = {name: round(1000 * statistics.mean(some), 2) for name, some in SECONDS.items()}
+    print(json.dumps({"deals": DEALS, "points": points, "ms a move": times}))

@@ -11,6 +11,7 @@ import secrets
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from math import inf
 from pathlib import Path
 from typing import Any, Literal
 
@@ -23,6 +24,7 @@ OWN = "own"  # the folder of the computer's owner
 FOLDER_VARIABLE = "CARDKIT_DATA_DIR"
 MOST_THINGS = 1_000
 MOST_SPARE = 50
+RECOUNT_SECONDS = 2
 VISITORS_BYTES = 10**9  # of all visitors and pupils together
 LONGEST_NAME = 60
 ENDINGS = {"game": "json", "deck": "txt", "story": "txt", "report": "report", "file": "thing"}
@@ -88,6 +90,7 @@ class Things:
         self.met_damage = False  # whether something that was looked for turned out to be damaged
         self.worked_on = False  # whether anything worth keeping has been saved
         self._memos: dict[str, dict[str, Any]] = {}
+        self._used, self._counted = 0, -inf  # by all visitors, and when that was last counted
 
     def _path(self, id: str) -> Path:
         return self.folder / f"{id if re.fullmatch('[0-9a-f]{16}', id) else 'none'}.thing"
@@ -162,7 +165,7 @@ class Things:
             if stored:
                 thing.name = stored.name
             else:
-                self._make_room()
+                self._make_room(thing.spare, len(data))
         # One that is dated but has never been read is moving in, and keeps its date.
         when = thing.saved if thing.saved and thing.digest in ("", digest) else time.time()
         spare = thing.spare and not thing.name
@@ -175,11 +178,13 @@ class Things:
     def _write(self, thing: Thing, data: bytes) -> None:
         write_file(self._path(thing.id), thing.model_dump_json().encode() + b"\n" + data)
 
-    def _make_room(self) -> None:
+    def _make_room(self, for_a_spare: bool, size: int) -> None:
         """Only spare things make way, the oldest first."""
         for folder in (self.root, self.folder):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        things = self.all()
+        # Reading every description is slow, so it is done only where a limit may be reached.
+        full = len(os.listdir(self.folder)) >= MOST_THINGS  # noqa: PTH208
+        things = self.all() if full or for_a_spare else []
         spare = sorted((thing for thing in things if thing.spare), key=lambda one: one.saved)
         while spare and (len(spare) >= MOST_SPARE or len(things) >= MOST_THINGS):
             oldest = spare.pop(0)
@@ -188,10 +193,14 @@ class Things:
         if len(things) >= MOST_THINGS:
             raise CardkitError(f"My things holds {MOST_THINGS:,} at most. Delete some.")
         if not self.own:
-            self._make_room_on_the_server()
+            self._make_room_on_the_server(size)
 
-    def _make_room_on_the_server(self) -> None:
+    def _make_room_on_the_server(self, size: int) -> None:
+        self._used += size
+        if self._used < VISITORS_BYTES / 2 and time.monotonic() < self._counted + RECOUNT_SECONDS:
+            return
         sizes = _visitors_files(self.root)
+        self._used, self._counted = sum(sizes.values()) + size, time.monotonic()
         excess = sum(sizes.values()) - VISITORS_BYTES
         if excess <= 0:
             return

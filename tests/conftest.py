@@ -3,6 +3,7 @@ from helpers import EXAMPLE_GAMES, restored
 from hypothesis import settings
 
 import cardkit
+from cardkit.bots import practice
 from cardkit.core.catalog import GAMES
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
@@ -13,6 +14,20 @@ settings.load_profile("quick")
 def data_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("CARDKIT_DATA_DIR", str(tmp_path / "data"))
     return tmp_path / "data"
+
+
+@pytest.fixture(autouse=True)
+def short_practice(request, monkeypatch):
+    """Most tests need only some bot. With `full_practice`, it learns and is measured as usual."""
+    if "full_practice" not in request.fixturenames:
+        for name, most in {"CHOICES": 60, "MOVES": 300, "GAMES": 30, "MATCH_GAMES": 0}.items():
+            monkeypatch.setattr(practice, name, most)
+        monkeypatch.setattr("cardkit.analysis.strength.strength_of", lambda trial, games: None)
+
+
+@pytest.fixture
+def full_practice():
+    practice.practice_of.cache_clear()
 
 
 @pytest.fixture

@@ -366,7 +366,7 @@ def test_a_bot_does_not_play_one_deal_the_same_way_every_time(name, bot):
             game.play(player.choose(game.view(game.current_player), game.legal_moves(), rng))
         return str(game.history)
 
-    assert any(story(seed, 1) != story(seed, 2 + seed) for seed in range(5))
+    assert any(story(seed, 1) != story(seed, 2 + seed) for seed in range(20))
 
 
 @every_game

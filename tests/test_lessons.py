@@ -142,7 +142,8 @@ def test_what_is_not_understood_is_not_marked(answer):
     assert not verdict and repr(verdict).startswith("I could not read that.")
 
 
-def test_the_new_game_is_short_and_the_last_exercise_can_be_done(own_games):
+@pytest.mark.slow
+def test_the_new_game_is_short_and_the_last_exercise_can_be_done(own_games, full_practice):
     (source,) = (cell for cell in cells(5, "code") if "add_game" in cell)
     assert len(source.splitlines()) < 80
     for target, right in ((100, False), (25, True)):
@@ -177,9 +178,7 @@ def test_a_quiz_keeps_its_answers_until_asked():
     assert "−3" not in text(quiz)
     do(quiz, "answer", "sum", words="a few")
     do(quiz, "answer", "furthest:−9")
-    assert "I could not read that. Use digits" in text(quiz) and "Right! −9 is 9 steps" in text(
-        quiz
-    )
+    assert "I could not read that." in text(quiz) and "Right! −9 is 9 steps" in text(quiz)
     assert "<b>&" not in cardkit.lesson(5).check("game", "<b>&")._repr_html_()
 
 

@@ -110,6 +110,7 @@ def test_a_bad_file_says_why_and_adds_nothing(file, data, cause):
     assert {name: spec.variants for name, spec in GAMES.items()} == before
 
 
+@pytest.mark.slow
 def test_every_command_takes_load(file, tmp_path):
     def run(*words):
         command = [sys.executable, "-X", "utf8", "-m", "cardkit", *map(str, words), "--load", file]
@@ -204,6 +205,7 @@ class TestRooms:
         assert re.match("Game 1 of table 1 is left out.*kuhn", *group.left_out)
 
 
+@pytest.mark.slow
 def test_a_game_with_its_own_board_is_added_as_the_manual_says(tmp_path):
     """As docs/architecture.md has it."""
     shutil.copytree(ROOT / "cardkit", tmp_path / "cardkit")

@@ -73,6 +73,7 @@ def test_bots_play_it_well(high, bot, wins, best):
     assert cardkit.hint(game, bot).move == f"Play {best(game.view(0).hand)}"
 
 
+@pytest.mark.slow
 def test_playtests_are_the_same_in_worker_processes(high):
     assert "All checks passed" in cardkit.check("high_card")
     one, two = (

@@ -99,8 +99,9 @@ class TestExamples:
         game = hearts("AH", "2C", "3C", "4C", taken=[25, 0, 0, 0], scores=[25, 0, 0, 0])
         assert cardkit.play_out(game).scores == [0, 26, 26, 26]
 
-    @pytest.mark.parametrize(("name", "games"), [("goofspiel", 40), ("hearts", 60)])
-    def test_the_greedy_bot_plays_to_win(self, name, games):
+    @pytest.mark.slow
+    @pytest.mark.parametrize(("name", "games"), [("goofspiel", 100), ("hearts", 100)])
+    def test_the_greedy_bot_plays_to_win(self, name, games, full_practice):
         short = {"play_to": 1} if name == "hearts" else {"highest": 7}
         found = cardkit.playtest(name, None, games, bots="random", skill=True, seed=1, **short)
         assert found.summary.estimate["skill"] > 1.2 / found.trial.players

@@ -251,7 +251,7 @@ class TestOtherWork:
         do(table, "cancel")
         wait_until(lambda: len(listed(table)) == 2)
         stopped, finished = listed(table)
-        assert stopped.progress.startswith("stopped at") and finished.progress == "20 deals"
+        assert stopped.progress.startswith("stopped at") and finished.progress == "20 deals, seed 1"
         do(table, "choose", "cqns")
         assert "Findings" not in text(table)
         do(table := at("lab=eins"), "show", finished.id)

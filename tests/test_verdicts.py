@@ -149,7 +149,7 @@ class TestMoves:
 
 
 class TestTournament:
-    @pytest.mark.parametrize(("players", "seatings"), [(2, 6), (3, 3), (4, 12)])
+    @pytest.mark.parametrize(("players", "seatings"), [(2, 6), (3, 6), (4, 36)])
     def test_every_bot_gets_every_seat_on_the_same_deals(self, players, seatings):
         bots = {"a": "greedy", "b": "casual", "c": "random"}
         found = cardkit.tournament("cqns", bots, players, 30, **RUN)
@@ -270,7 +270,7 @@ class TestFiles:
     @pytest.mark.parametrize(
         ("old", "new", "cause"),
         [
-            ('"version":1', '"version":2', "newer cardkit"),
+            ('"version":1', '"version":3', "newer cardkit"),
             ("cardkit-report", "cardkit-record", "not a saved report"),
             ('"turns":[', '"turns":[1,', "do not fit together"),
             ('"seed":1', '"seed":"x"', "seed of printed"),

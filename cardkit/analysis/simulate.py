@@ -152,10 +152,16 @@ def noting(made: Made) -> Watch:
     return lambda engine, seat, move, offered: made.append((seat, move))
 
 
-def play(trial: Trial, seed: int, watch: Watch | None = None) -> tuple[Engine, Trace]:
-    """A game's last state, with the events that it is measured by."""
+def play(
+    trial: Trial, seed: int, watch: Watch | None = None, careful: bool = False
+) -> tuple[Engine, Trace]:
+    """A game's last state, with the events that it is measured by.
+
+    A `careful` game is slower, and finds a mistake in the rules at the move that makes it.
+    """
     bots = trial.seated(seed)
-    listening, wanted = any(bot.listens for bot in bots.values()), metrics_for(trial.spec).wanted
+    listening = careful or any(bot.listens for bot in bots.values())
+    wanted = metrics_for(trial.spec).wanted
     position, moment, _, before = trial.opening
     if moment:
         engine = going_on(trial.line[-1], Chance(seed), listening, wanted)
@@ -195,6 +201,8 @@ def play(trial: Trial, seed: int, watch: Watch | None = None) -> tuple[Engine, T
         who = f"the bot {bot_name(trial.bots[trace.seat])} in seat {trace.seat}"
         where = f"{trial.spec.title}, seed {seed}, move {trace.moves + 1}, by {who}"
         fault = RulesError.told(f"{where}. {described(error)}")
+    if trial.is_own and not listening:
+        play(trial, seed, careful=True)
     raise fault
 
 

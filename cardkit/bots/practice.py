@@ -40,6 +40,7 @@ MATCH_GAMES, MATCH_MOVES = 60, 1_200  # against looking ahead
 REPEATS = 8  # of each deal, so that good play can be told from good cards
 CARELESS = 0.2  # the share of its opponents that play at random
 VARIETY = 0.06  # what it is worth to be hard to foresee, where seats choose at once
+STALLING = -3.0  # is worse than losing, or it might learn never to let a game end
 CAUTION = 30  # makes the first steps small, so that it does not settle on its first idea
 RATE, BASELINE_RATE = 0.12, 0.05
 SLIGHT = 0.02  # A part that was this likely, or this sure, teaches too little to spend time on.
@@ -212,16 +213,17 @@ class Practice:
             tell(bots, engine, events, anew=True)
             for number in range(MOST_ROUNDS):
                 play_on(engine, bots, rng, LONGEST_ROUND, step=step, one_round=True)
+                stalled = not engine.outcome and engine.rounds_played <= number
                 if explorer:
-                    self._learn(engine, explorer.made)
-                if engine.outcome or engine.rounds_played <= number:
+                    self._learn(engine, explorer.made, stalled)
+                if engine.outcome or stalled:
                     break
         return engine
 
-    def _learn(self, engine: Engine, made: list[Choice]) -> None:
+    def _learn(self, engine: Engine, made: list[Choice], stalled: bool) -> None:
         """Make likelier the moves after which their seat did better than was expected."""
         ahead, expected = leads(engine), self._expected
-        wins = [0.0] * self.players
+        wins = [STALLING if stalled else 0.0] * self.players
         if engine.outcome:
             wins = [self._wins.standard(seat in engine.winners) for seat in engine.seats]
         slopes = defaultdict[Hashable, float](float)

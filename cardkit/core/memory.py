@@ -99,10 +99,10 @@ class Memory:
 
     def quick_guess(self, rng: Random) -> Engine:
         """The game now, with the cards that were seen to move in place. It is not judged."""
-        if self._round and self._since:
+        solution = self._solution(careful=False)
+        if solution.stuck and self._round and self._since:
             with suppress(CannotImagine):
                 return self._round.quick_guess(rng)
-        solution = self._solution(careful=False)
         if solution.stuck:
             solution = self._start[0]
         if solution.trails[-1].derived:

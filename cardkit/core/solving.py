@@ -49,7 +49,9 @@ class Solution:
         length = len(self.trails) + 1
         rng, solution = Random(length), self.copy()
         solution.guess.sightings = sightings[:length]
-        enough = self.guess.work.moves + (CAREFUL_WORK if self.careful else HASTY_WORK)
+        # A deal has no earlier move to mend, so more work would not help.
+        work = CAREFUL_WORK if self.careful and length > 1 else HASTY_WORK
+        enough = self.guess.work.moves + work
         for setbacks in takewhile(lambda _: self.guess.work.moves < enough, count()):
             while (number := len(solution.trails)) < length:
                 # Swapping cards where they lie does nothing to state that came from them.
