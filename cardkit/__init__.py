@@ -13,6 +13,7 @@ from cardkit.bots.simple import GreedyBot
 from cardkit.core.bot import Bot
 from cardkit.core.cards import Card, Face, standard_deck
 from cardkit.core.dealing import new_game
+from cardkit.core.decks import Deck
 from cardkit.core.declarations import (
     EVERYBODY,
     NOBODY,
@@ -74,6 +75,7 @@ __all__ = [
     "CqnsMove",
     "CqnsRules",
     "CqnsView",
+    "Deck",
     "EinsMove",
     "EinsRules",
     "EinsView",

@@ -187,7 +187,7 @@ def compare(
     _load(code)
     sets: dict[str, Any] = {"usual": {}} if len(rule_sets) == 1 else {}
     for given in rule_sets:
-        typed = re.split(r"[\s;,]+(?=\w+ *=)", given)
+        typed = re.split(r"[\s;,]+(?=[\w.]+ *=)", given)
         sets[given] = _options(typed) if "=" in given else {} if given == "usual" else Path(given)
     run: dict[str, Any] = {"seed": seed, "workers": workers, "progress": sys.stderr.isatty()}
     run |= {"bots": _bots(bots)} if bots else {}
@@ -212,6 +212,9 @@ def print_and_play(
     backs: Annotated[bool, typer.Option(help="Add backs, for printing on both sides.")] = False,
     bleed: Annotated[float, typer.Option(help="Millimetres to spare round each card.")] = 0,
     images: Annotated[Path | None, typer.Option(help="A new folder, for a PNG of each.")] = None,
+    sheets: Annotated[
+        Path | None, typer.Option(help="A new folder, for a virtual tabletop's grids of cards.")
+    ] = None,
     code: Load = None,
 ) -> None:
     """Make a PDF of real-size cards, a page of rules, and puzzle worksheets with answers."""
@@ -219,7 +222,7 @@ def print_and_play(
 
     _load(code)
     options: dict[str, Any] = _rule_set(game, rules, changes) | ({"deck": deck} if deck else {})
-    options |= {"backs": backs, "bleed": bleed, "images": images, "level": level}
+    options |= {"backs": backs, "bleed": bleed, "images": images, "sheets": sheets, "level": level}
     out = out or Path(f"{find_game(game).name}.pdf")
     with _warnings_told():
         printing.print_and_play(
@@ -228,8 +231,8 @@ def print_and_play(
     typer.echo(f"Wrote {out}. Print it at 100%, or “actual size”.")
     if backs:
         typer.echo("Print on both sides, turning on the long edge.")
-    if images:
-        typer.echo(f"The images are in {images}, and cards.csv lists them.")
+    for folder in filter(None, [images, sheets]):
+        typer.echo(f"The images are in {folder}, and cards.csv lists them.")
 
 
 @contextmanager
@@ -263,7 +266,10 @@ def _options(changes: list[str]) -> dict[str, Any]:
         if not equals or option_key(name) in _FLAGS:
             raise CardkitError(f"Write a rule's option like hand_size=5, not {quoted(change)}.")
         name = option_key(name)
-        options[name] = re.findall(r"[^,;+]+", value) if name == "variants" else value.strip()
+        if name == "variants":
+            options.setdefault(name, []).extend(re.findall(r"[^,;+]+", value))
+        elif options.setdefault(name, value.strip()) != value.strip():
+            raise CardkitError(f"{name} is set twice. Keep one.")
     return options
 
 

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from cardkit.core.cards import Face, checked_face
-from cardkit.core.catalog import GameSpec
+from cardkit.core.catalog import GameSpec, spec_of
 from cardkit.core.engine import Engine
 from cardkit.core.machinery import new_engine
 from cardkit.core.rules import Rules
@@ -44,6 +44,15 @@ def faces(rules: Rules, players: int) -> list[Face]:
     if isinstance(engine, AwesomeRules):
         return [_worded(card) for card in cards]
     return [checked_face(engine.face(card)) for card in cards]
+
+
+@explained
+def named_faces(rules: Rules, players: int) -> list[tuple[str, Face]]:
+    """The same, each with a name to call it by."""
+    if spec_of(rules.game).credit:
+        return [(face.text, face) for face in faces(rules, players)]
+    engine = new_engine(rules, players)
+    return [(str(card), checked_face(engine.face(card))) for card in engine.cards()]
 
 
 def face_of(engine: Engine, card: Any) -> Face:

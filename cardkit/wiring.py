@@ -9,10 +9,11 @@ from cardkit.authoring.audit import check_step
 from cardkit.authoring.class_checks import check_class
 from cardkit.authoring.trial_games import likely_mistakes
 from cardkit.core.catalog import Checks
+from cardkit.core.decks import Deck
 from cardkit.core.game import Game
 from cardkit.core.variants import READERS
-from cardkit.decks.reading import deck_from
-from cardkit.games.awesome.deck import Deck
+from cardkit.decks import reading, spreadsheets
+from cardkit.games.awesome import deck as awesome
 from cardkit.puzzles.base import Puzzle, Verdict
 
 
@@ -45,6 +46,7 @@ def register() -> None:
     Game._repr_mimebundle_ = _game_plainly  # type: ignore[attr-defined]
     Verdict._repr_html_ = _verdict  # type: ignore[attr-defined]
     Puzzle._repr_mimebundle_ = _puzzle  # type: ignore[attr-defined]
-    READERS[Deck] = deck_from
+    READERS[awesome.Deck], READERS[Deck] = reading.deck_from, spreadsheets.deck_from
+    Deck.read = spreadsheets.named_in_code
     Checks.of_class, Checks.of_step = check_class, check_step
     Checks.likely_mistakes = likely_mistakes

@@ -13,6 +13,7 @@ from cardkit.core.saving import to_bytes
 
 EXAMPLES = Path(__file__).parents[1] / "notebooks" / "examples" / "games.py"
 TOGETHER = EXAMPLES.with_name("together.py")
+MARKET = EXAMPLES.with_name("market.py")
 
 
 @contextmanager
@@ -26,7 +27,12 @@ def restored():
 
 with restored():
     EXAMPLE_GAMES = {
-        name: GAMES[name] for name in [*cardkit.load_code(EXAMPLES), *cardkit.load_code(TOGETHER)]
+        name: GAMES[name]
+        for name in [
+            *cardkit.load_code(EXAMPLES),
+            *cardkit.load_code(TOGETHER),
+            *cardkit.load_code(MARKET),
+        ]
     }
 
 

@@ -60,7 +60,9 @@ def test_a_games_page_has_its_rules(name):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch, own_games):
     monkeypatch.chdir(tmp_path)
-    run_examples(text := page.read_text(encoding="utf-8"))
+    text = page.read_text(encoding="utf-8")
+    if page.name != "spreadsheet.md":  # That one is run with the slow tests.
+        run_examples(text)
     for target in re.findall(r"\]\((?!http)([^)#]+)", text):
         assert (page.parent / target).exists()
 

@@ -14,6 +14,7 @@ import psutil
 import pytest
 from helpers import record
 from servers import wait_until
+from taps import do, text
 
 import cardkit
 from cardkit.analysis.estimates import Ratio, estimate
@@ -79,6 +80,16 @@ class TestLearning:
             broken.step()
         assert broken.go_on().weights == straight.go_on().weights != {}
         assert practice.Practice(rules, 3, 2).go_on().weights != straight.policy.weights
+
+    def test_a_table_has_a_move_and_a_hint_with_no_time_to_practise(self, monkeypatch):
+        monkeypatch.setattr("cardkit.bots.THINKING_SECONDS", 0)
+        table = cardkit.table(cardkit.new_game("draft", odd=7), ["human", "greedy", "search"])
+        do(table, "hint")
+        assert "Try: " in text(table)
+        table.game.play(table.game.legal_moves()[0])
+        do(table, "tick")
+        do(table, "tick")
+        assert len(table.game.history) == 3
 
     def test_what_it_has_learnt_travels(self):
         policy = practice.Practice(cardkit.new_game("eins", variants=[Steal]).rules, 2, 0).go_on()

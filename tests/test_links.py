@@ -69,7 +69,7 @@ def test_every_rule_set_has_a_link_in_words(folder, name, variant):
     game = cardkit.new_game(name, seed=11, variants=[variant] * bool(variant))
     (address,) = shared(folder, game, ["human", *["greedy"] * (game.players - 1)])
     more = f"&variants={variant_name(variant)}" if variant else ""
-    assert address == f"play={name}&players={game.players}&seed=11{more}"
+    assert address.startswith(f"play={name}&players={game.players}&seed=11{more}&")
     again = arriving(folder, address).page.game
     assert again.rules == game.rules and piles_of(again.engine) == piles_of(game.engine)
 
@@ -84,7 +84,7 @@ def test_a_link_as_typed_sets_options_seats_and_help(folder):
         and not page.controller.aids.arithmetic
     )
     (address,) = shared(folder, page.game, page.controller.labels, page.controller.aids)
-    assert address.endswith("&hand_size=6&seats=human,casual,random&arithmetic=off")
+    assert "&hand_size=6&" in address and address.endswith("=human,casual,random&arithmetic=off")
 
 
 def test_a_deal_that_words_cannot_say_is_packed(folder):

@@ -93,14 +93,12 @@ def test_a_teachers_text_stays_text_and_fits_its_card(printed):
         assert min(inside) > 5 * MM and min(c["size"] for c in chars) > 8
 
 
-def test_a_letter_that_the_font_lacks_is_reported(printed):
+def test_a_letter_that_the_font_lacks_is_refused(printed):
     deck = [f"awesome: {n}" for n in range(15)] + [f"idea: \U0001d49c {n}" for n in range(41)]
-    with pytest.warns(UserWarning, match=r"lacks . \(U\+1D49C\), so □"):
-        assert "✎Idea□0" in texts_on(printed("awesome", deck=deck))
+    with pytest.raises(cardkit.CardkitError, match=r"card '. 0' cannot.*lacks . \(U\+1D49C\)"):
+        printed("awesome", deck=deck)
     font = Path(matplotlib.get_data_path(), "fonts/ttf/STIXGeneralItalic.ttf")
-    assert "□" not in "".join(texts_on(printed("awesome", deck=deck, font=font)))
-    with pytest.warns(UserWarning, match="backwards"):
-        printed("awesome", deck=[*deck[:15], *(f"idea: שלום {n}" for n in range(41))])
+    assert len(texts_on(printed("awesome", deck=deck, font=font))) == 56
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -165,21 +163,22 @@ def test_bad_requests_leave_the_old_file(tmp_path, settings, cause):
 
 
 @pytest.mark.parametrize(
-    ("card", "script"), [("किताब", "Devanagari"), ("கொடு", "Tamil"), ("قطة", "Arabic")]
+    ("card", "script"),
+    [("किताब", "Devanagari"), ("கொடு", "Tamil"), ("قطة", "Arabic"), ("שלום", "Hebrew")],
 )
-def test_writing_that_needs_shaping_is_warned_of(tmp_path, card, script):
-    with pytest.warns(UserWarning) as caught:
+def test_writing_that_needs_shaping_is_refused(tmp_path, card, script):
+    with pytest.raises(cardkit.CardkitError, match=f"The card '{card}' cannot.* in {script}"):
         cardkit.print_and_play(tmp_path / "x.pdf", "awesome", deck=[f"idea: {card}", "idea: ẹ́ ā"])
-    assert any(str(one.message).startswith(f"{script} writing is printed one") for one in caught)
+    assert not (tmp_path / "x.pdf").exists()
 
 
 def test_the_command(tmp_path):
-    (tmp_path / "d.csv").write_text("type,text\nawesome,A hero\nidea,猫\n", encoding="utf-8")
+    (tmp_path / "d.csv").write_text("type,text\nawesome,A hero\nidea,Māui\n", encoding="utf-8")
     words = ["print", "awesome", "--deck", "d.csv", "--out", "x.pdf", "--paper", "letter"]
     command = [sys.executable, "-m", "cardkit", *words]
     said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     data = (tmp_path / "x.pdf").read_bytes()
-    assert "U+732B" in said.stderr and len(texts_on(opened(data))) == 2
+    assert "lacks" in said.stderr and len(texts_on(opened(data))) == 2
     assert matplotlib.get_data_path().encode() not in data
 
 
@@ -199,10 +198,13 @@ def test_the_button_prints_a_deck_that_is_too_small_to_play():
     table = cardkit.lobby()
     do(table, "print", "awesome")
     do(table, "panel", "editor")
-    do(table, "deck", "use", lines="awesome: A hero\nidea: 猫")
+    do(table, "deck", "use", lines="awesome: A hero\nidea: cat")
     do(table, "count", "3")
     assert "lacks 9 Awesome cards" in text(table)
-    assert texts_on(opened(downloaded(table, "cards"))) == ["★AwesomeAhero", "✎Idea□"]
+    assert texts_on(opened(downloaded(table, "cards"))) == ["★AwesomeAhero", "✎Ideacat"]
+    do(table, "panel", "editor")
+    do(table, "deck", "use", lines="awesome: A hero\nidea: 猫")
+    do(table, "download", "cards")
     assert "U+732B" in text(table)
 
 

@@ -18,6 +18,7 @@ from cardkit.bots import find_bot
 from cardkit.core.bot import Bot, bot_name
 from cardkit.core.catalog import GameSpec, find_game
 from cardkit.core.dealing import MAX_SEED
+from cardkit.core.decks import Deck
 from cardkit.core.declarations import options_of
 from cardkit.core.errors import CardkitError, whole_number
 from cardkit.core.game import Game
@@ -235,7 +236,9 @@ def sweep(
     for values in product(*grid.values()):
         setting = dict(zip(grid, values, strict=True))
         name = ", ".join(f"{option} = {shown(value)}" for option, value in setting.items())
-        words[name] = _in_words(find_game(game_name(game)), setting, settings.get("variants"))
+        label = _in_words(find_game(game_name(game)), setting, settings.get("variants"))
+        name = label if any(isinstance(value, Deck) for value in values) else name
+        words[name] = label
         try:
             trials[name] = make_trial(game, **{"players": players, **settings, **setting})
             chosen[name] = setting
@@ -271,8 +274,10 @@ def _in_words(spec: GameSpec, setting: Mapping[str, Any], variants: Any) -> str:
             names = (variant_name(one) if isinstance(one, type) else one for one in chosen)
             said.append(", ".join(shown(one).title() for one in names) or "No variant")
         elif name in options:
-            value = options[name].on_screen(value) if isinstance(value, int) else value
-            said.append(f"{options[name].label}: {shown(value)}")
+            said.append(f"{options[name].label}: {options[name].in_words(value)}")
+        elif name.count(".") > 1:  # one card's value
+            card, _, column = name.partition(".")[2].rpartition(".")
+            said.append(f"{card}'s {shown(column)}: {shown(value)}")
         else:
             said.append(f"{shown(name).capitalize()}: {shown(value)}")
     return "; ".join(said)

@@ -1,5 +1,7 @@
 """Comparisons, sweeps and tournaments in plain sentences, with the verdict first."""
 
+import json
+from collections import Counter
 from itertools import pairwise
 from math import asin, isfinite, sqrt
 from typing import TYPE_CHECKING, Any
@@ -23,6 +25,7 @@ from cardkit.analysis.findings import (
     who,
     why_unplayable,
 )
+from cardkit.core.decks import LONGEST_NAME, Deck
 from cardkit.core.words import counted, listed
 
 if TYPE_CHECKING:
@@ -174,7 +177,7 @@ class _Pair:
             if self.primary == "seat_gap" and self.playable and same_bots(self.old):
                 verdicts = dict.fromkeys(self.short, fairness(self.old))
                 same += f" So it is no fairer and no less fair. {_which_fair(verdicts)}"
-            return [same, *unmade, *map(self.line, self.old.setup.own_metrics)]
+            return [same, *unmade, *self.cards(), *map(self.line, self.old.setup.own_metrics)]
         clear = [str(key) for key in self.rows.index[self.rows["clear"]]]
         clear.sort(key=self.size, reverse=True)
         seats = [key for key in clear if key.startswith(("win_share_", "team_wins_"))]
@@ -190,13 +193,22 @@ class _Pair:
             found = [fair]
         else:
             found = [f"Against {self.base}, {self.name} {self.headline(clear, rest)}", fair]
-        found += unmade
+        found += [*unmade, *self.cards()]
         seats = [key for key in seats if self.old.metrics[key] in self.old.sides]
         seats = seats[: 1 if len(self.old.sides) < 3 else most] if self.playable else []
         found += [self.line(key) for key in (*seats, *rest[:most], *own) if key != self.primary]
         if left := [self.old.metrics[key].label for key in rest[most:]]:
             found.append(f"Smaller clear changes: {'; '.join(left)}.")
         return [sentence for sentence in found if sentence]
+
+    def cards(self) -> list[str]:
+        """How the two decks differ. They are read from the records, which need no game's code."""
+        old, new = (json.loads(side.setup.record)["options"] for side in (self.old, self.new))
+        said = []
+        for name in old.keys() & new.keys():
+            if old[name] != new[name] and all(decks := [_deck(old[name]), _deck(new[name])]):
+                said.append(decks[1].changes_from(decks[0]))
+        return [f"The cards that changed: {', '.join(sorted(said))}."] if said else []
 
     def headline(self, clear: list[str], rest: list[str]) -> str:
         if not self.new.playable:
@@ -249,6 +261,17 @@ class _Pair:
         )
         which = _which_fair(dict(zip(self.short, map(fairness, sides), strict=True)))
         return f"{self.name} is {than} than {self.base}. {which} {self.line('seat_gap')}"
+
+
+def _deck(value: Any) -> Any:
+    """An option's value as a `Deck`, if it is one, or is a deck of Ultimate Awesome."""
+    if isinstance(value, dict):
+        texts = Counter(
+            face["text"][: LONGEST_NAME - 2] for faces in value.values() for face in faces
+        )
+        value = [{"name": f"“{text}”", "count": n} for text, n in texts.items()]
+    is_deck = isinstance(value, list) and all(isinstance(row, dict) for row in value)
+    return Deck.of(value) if is_deck else None
 
 
 def of_sweep(sweep: "Sweep") -> list[str]:

@@ -4,6 +4,7 @@ from typing import TypeVar
 
 from cardkit.authoring.class_checks import check_class
 from cardkit.core.catalog import GAMES, register, spec_of
+from cardkit.core.declarations import declared
 from cardkit.core.engine import Engine
 from cardkit.core.errors import CardkitError
 from cardkit.core.rules import variant_name
@@ -27,5 +28,7 @@ def add_game(game: G) -> G:
 
 def unwritten(game: type[Engine]) -> list[str]:
     """The methods that every game needs, and that this one lacks."""
-    needed = ("cards", "set_up", "moves", "play")
+    needed = ["set_up", "moves", "play"]
+    if not declared(game).decks:
+        needed.insert(0, "cards")
     return [name for name in needed if getattr(game, name) is getattr(Engine, name)]

@@ -27,6 +27,7 @@ from cardkit.core.rules import variant_name
 from cardkit.core.tracing import described, is_own
 from cardkit.core.variants import make_rules
 from cardkit.core.words import quoted
+from cardkit.decks import images, spreadsheets
 
 MAX_BYTES = 1_000_000
 VARIABLE = "CARDKIT_CODE"  # names the server's copy of its --load files, for its kernels
@@ -153,6 +154,19 @@ def _add_bot(bot: type[Bot]) -> None:
     BOTS[name] = bot
 
 
+def decks_read() -> dict[str, Any]:
+    """The decks and images that code has named, as plain data for `use_decks`."""
+    files = {key: str(path) for key, path in images.FILES.items()}
+    return {"decks": spreadsheets.NAMED, "images": images.FOR_SCREENS, "files": files}
+
+
+def use_decks(read: dict[str, Any]) -> None:
+    """Let code that is loaded here have these, in place of reading their files."""
+    spreadsheets.GIVEN.update(read["decks"])
+    images.FOR_SCREENS.update(read["images"])
+    images.FILES.update({key: Path(path) for key, path in read["files"].items()})
+
+
 @contextmanager
 def served(paths: Sequence[FilePath]) -> Iterator[None]:
     """Let a server's kernels load these files as they are now, however they are edited later."""
@@ -161,7 +175,9 @@ def served(paths: Sequence[FilePath]) -> Iterator[None]:
         _run(*file)
     with TemporaryDirectory(prefix="cardkit-") if files else nullcontext("") as folder:
         if files:
-            Path(folder, "code.json").write_text(json.dumps(files), encoding="utf-8")
+            Path(folder, "code.json").write_text(
+                json.dumps([decks_read(), files]), encoding="utf-8"
+            )
         os.environ[VARIABLE] = folder and str(Path(folder, "code.json"))
         yield
 
@@ -169,5 +185,7 @@ def served(paths: Sequence[FilePath]) -> Iterator[None]:
 @cache
 def load_served() -> None:
     if copy := os.environ.get(VARIABLE):
-        for file in json.loads(Path(copy).read_bytes()):
+        decks, files = json.loads(Path(copy).read_bytes())
+        use_decks(decks)
+        for file in files:
             _run(*file)

@@ -1,19 +1,24 @@
 """A rule set as a small file that a person can edit."""
 
+import json
 import re
 from collections.abc import Iterable
+from difflib import get_close_matches
 from typing import Any
 
 from cardkit.core import record
-from cardkit.core.catalog import find_game
+from cardkit.core.catalog import GAMES, find_game
+from cardkit.core.decks import Deck
+from cardkit.core.declarations import options_of
 from cardkit.core.errors import CardkitError
 from cardkit.core.rules import Variant, variant_name
 from cardkit.core.variants import rules_from_keywords
 from cardkit.core.words import option_key, quoted, shown
 from cardkit.decks.writing import as_lines
-from cardkit.games.awesome.deck import Deck
+from cardkit.games.awesome import deck as awesome
 
 VERSION = 1
+QUOTES = "\"'“”‘’„«»"  # noqa: RUF001
 MAX_BYTES = 1_000_000
 
 
@@ -27,9 +32,13 @@ def save_rules(path: record.FilePath, game: str, **options: Any) -> None:
     for option in rules.options():
         value = getattr(rules, option.name)
         others = f" One of: {', '.join(option.choices)}." if option.choices else ""
-        text = as_lines(value) if isinstance(value, Deck) else None
-        if text and value == option.default:
-            continue
+        text = None
+        if isinstance(value, Deck):  # It is always written, since its file may be edited.
+            text = "\n".join(json.dumps(row, ensure_ascii=False) for row in value.as_data())
+        elif isinstance(value, awesome.Deck):
+            if value == option.default:
+                continue
+            text = as_lines(value)
         text = "\n  " + text.replace("\n", "\n  ") if text else shown(value)
         lines += ["", f"# {option.help}{others}", f"{option.name} = {text}"]
     record.write_file(path, _within_limit("\n".join([*lines, ""]).encode()))
@@ -45,10 +54,11 @@ def load_rules(path: record.FilePath, *, variants: Iterable[Variant] = ()) -> di
     if "game" not in values:
         raise CardkitError("This rule file names no game. Add a line such as: game = eins")
     spec = find_game(values.pop("game"))
-    names = [name.strip("[]\"' ") for name in re.split(r"[,;]", values.get("variants", ""))]
-    options = {**values, "variants": [name for name in names if name not in ("", "none")]}
+    names = [name.strip(f"[]() {QUOTES}") for name in re.split(r"[,;]", values.get("variants", ""))]
+    options = {**values, "variants": [name for name in names if name.lower() not in ("", "none")]}
     rules = rules_from_keywords(spec, options, [*spec.variants, *variants])
-    kept = {name: getattr(rules, name) for name in values if name != "variants"}
+    given = [name.partition(".")[0] for name in values if name != "variants"]
+    kept = {name: getattr(rules, name) for name in given}
     return {
         "game": spec.name,
         **kept,
@@ -71,26 +81,49 @@ def _read(data: bytes) -> dict[str, str]:
     name, depth, titled = "", 0, False
     for number, line in enumerate(lines, 1):
         text, indent = line.strip(), len(line) - len(line.lstrip())
-        if not text or text[0] in "#;" or text == "[DEFAULT]":
+        goes_on = name and indent > depth
+        # Among a deck's lines, "#1 fan" and ";-)" are cards.
+        if not text or re.match(r"[#;]+( |$)" if goes_on else r"[#;]|\[DEFAULT]$", text):
             continue
-        if name and indent > depth:
+        if goes_on:
             values[name].append(text)
             continue
         if text[0] == "[":
             raise CardkitError(f"A rule file has no sections, so take out line {number}.")
         key, *value = re.split("[=:]", text, maxsplit=1)
-        if not value and not (values or titled):
+        if not (values or titled) and _is_a_title(text):
             titled = True
             continue
         if not value:
             raise CardkitError(
                 f"Line {number}, {quoted(text)}, gives no value. Write: name = value"
             )
-        if (name := option_key(key)) in values:
+        if (name := option_key(key.strip(f" {QUOTES}"))) in values:
             raise CardkitError(f"This rule file sets {quoted(name)} twice.")
         values[name], depth = value, indent
     return {name: _value(*parts) for name, parts in values.items()}
 
 
+def _is_a_title(line: str) -> bool:
+    """A first line is one, unless it could be a rule that was mistyped."""
+    known = {"version", "variants"}
+    for spec in GAMES.values():
+        known |= {one.name for cls in (spec.engine, *spec.variants) for one in options_of(cls)}
+        known |= set(map(variant_name, spec.variants))
+    key, colon, _ = line[:200].partition(":")
+    words = option_key(key.strip(f" {QUOTES}")).split("_")
+    if "=" in line or (words[0] == "game" and len(words) < 3 - len(colon)):
+        return False
+    starts = ["_".join(words[:count]) for count in range(1, len(words) + 1)]
+    # A rule has one word for its value, or none, but a list may have more.
+    near = starts[-1:] if colon else starts[-2:]
+    listing = not colon and known.intersection(starts) and ("," in line or words[-1].isdigit())
+    return not (listing or any(get_close_matches(start, known, 1, 0.85) for start in near))
+
+
 def _value(first: str, *more: str) -> str:
-    return "\n".join([first.strip(), *more]) if more else first.partition(" #")[0].strip(" \t\"'")
+    return (
+        "\n".join([first.strip(), *more])
+        if more
+        else first.partition(" #")[0].strip(f" \t{QUOTES}")
+    )

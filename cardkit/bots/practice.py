@@ -13,6 +13,7 @@ from math import sqrt
 from random import Random
 from statistics import fmean, stdev
 from threading import Lock
+from time import monotonic
 from typing import Any, NamedTuple
 
 from cardkit.bots import find_bot
@@ -43,6 +44,7 @@ VARIETY = 0.06  # what it is worth to be hard to foresee, where seats choose at 
 STALLING = -3.0  # is worse than losing, or it might learn never to let a game end
 CAUTION = 30  # makes the first steps small, so that it does not settle on its first idea
 RATE, BASELINE_RATE = 0.12, 0.05
+SPARE_SECONDS = 0.3  # of a bot's time at a table, which are kept for its move
 SLIGHT = 0.02  # A part that was this likely, or this sure, teaches too little to spend time on.
 
 
@@ -122,7 +124,7 @@ class Practice:
 
     def go_on(self) -> Policy:
         """Practise to the end, or for as long as people can wait. Gives what it has by then."""
-        while not (self.done or current_stop.get().is_set()):
+        while not self.done and monotonic() < current_stop.get().at - SPARE_SECONDS:
             self.step()
         return self.policy
 

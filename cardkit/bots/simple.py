@@ -17,6 +17,7 @@ from cardkit.core.memory import CannotImagine
 from cardkit.core.moves import WAIT, Move
 from cardkit.core.referee import is_usual, legal_moves
 from cardkit.core.rules import Rules
+from cardkit.core.stopping import Stopped
 from cardkit.core.tracing import answered
 from cardkit.core.views import filled_in, memory_in
 from cardkit.core.words import listed
@@ -104,7 +105,7 @@ class Greedy(Bot[V, M]):
     def imagine(self, view: Any, rng: Random) -> Engine:
         """A quick guess at the whole game, to look one move ahead in."""
         if self.guesses_from_memory(view.rules) and (memory := memory_in(view)):
-            with suppress(CannotImagine):
+            with suppress(CannotImagine, Stopped):  # Out of time, it must still move.
                 return memory.quick_guess(rng)
         return filled_in(view, Chance(rng.getrandbits(32)))
 

@@ -28,6 +28,8 @@ class Face(NamedTuple):
     framed: bool = False  # a heavy frame tells two kinds of card apart from across a table
     colour: str = "black"
     back: str = ""  # the words on its printed back, if not the game's title
+    rules: str = ""  # what the card does, in a box under its text
+    image: str = ""  # a picture's file
 
 
 class Card:
@@ -59,7 +61,10 @@ class Card:
     def __lt__(self, other: "Card") -> bool:
         if not isinstance(other, Card):
             return NotImplemented
-        return (self._fields, self.name) < (other._fields, other.name)
+        try:
+            return (self._fields, self.name) < (other._fields, other.name)
+        except TypeError:  # A spreadsheet's column may hold both numbers and words.
+            return _numbers_first(self) < _numbers_first(other)
 
     def __repr__(self) -> str:
         return self.name
@@ -76,6 +81,10 @@ def _card(cls: type[Card], name: str, face: Face, fields: tuple[tuple[str, Any],
     return card
 
 
+def _numbers_first(card: Card) -> list[tuple[str, bool, Any]]:
+    return [(name, isinstance(value, str), value) for name, value in card._fields]
+
+
 def plain_face(card: object) -> Face:
     text = str(card)
     return Face(text, corner=text if len(text) < 4 else "")
@@ -84,7 +93,10 @@ def plain_face(card: object) -> Face:
 def checked_face(face: object) -> Face:
     if not isinstance(face, Face) or face.colour not in COLOURS:
         raise RulesError(f"A face is a cardkit.Face, whose colour is {listed(COLOURS, 'or')}.")
-    words: Any = {name: str(getattr(face, name)) for name in ("text", "label", "corner", "mark")}
+    words: Any = {
+        name: str(getattr(face, name))
+        for name in ("text", "label", "corner", "mark", "back", "rules", "image")
+    }
     return face._replace(**words)
 
 

@@ -10,9 +10,10 @@ from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, Field, create_model
 
+from cardkit.core.decks import Deck
 from cardkit.core.errors import unknown
 from cardkit.core.tracing import error_here
-from cardkit.core.words import option_key, quoted
+from cardkit.core.words import option_key, quoted, shown
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
@@ -67,6 +68,12 @@ class Option:
 
     def on_screen(self, value: Any) -> Any:
         return value + 1 if self.seat else value
+
+    def in_words(self, value: Any) -> str:
+        """A value as a form shows it. A deck is told by how it differs from the usual one."""
+        if isinstance(value, Deck):
+            return value.changes_from(self.default)
+        return shown(self.on_screen(value) if isinstance(value, int) else value)
 
 
 def option(
@@ -191,6 +198,8 @@ def take_declarations(cls: type) -> dict[str, Any]:
     """Those in a class's own body. Markers are taken off it, so that instances hold the values."""
     found: dict[str, Any] = {}
     for name, value in list(vars(cls).items()):
+        if isinstance(value, Deck):
+            value = option(value, help="A row for each card, in CSV or Excel.", kind=Deck)
         if isinstance(value, Option):
             label = value.label or name.replace("_", " ").capitalize()
             found[name] = replace(value, name=name, label=label)
@@ -222,6 +231,7 @@ class Declared:
             if isinstance(vars(base).get("teams"), property | FunctionType):
                 every.pop("teams", None)
         self.options = {name: one for name, one in every.items() if isinstance(one, Option)}
+        self.decks = [name for name, one in self.options.items() if one.kind is Deck]
         self.piles = {name: one for name, one in every.items() if isinstance(one, PileSpec)}
         self.state = {name: one for name, one in every.items() if isinstance(one, StateSpec)}
         self.defaults = {name: one.default for name, one in self.state.items()}

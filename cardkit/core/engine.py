@@ -61,8 +61,8 @@ class Engine:
     # What a game says, and a variant may say otherwise.
 
     def cards(self) -> Sequence[Any]:
-        """Every card of the deck."""
-        raise NotImplementedError
+        """Every card of the game. If the class has a `Deck`, or several, those are its cards."""
+        return [card for name in self._declared.decks for card in getattr(self, name)]
 
     def set_up(self) -> None:
         """Shuffle and deal, at the start of the game and of each later round."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from cardkit.core.declarations import Option, declared, options_of
 from cardkit.core.tracing import is_own
-from cardkit.core.words import fill, listed, shown
+from cardkit.core.words import fill, listed
 
 if TYPE_CHECKING:
     from cardkit.core.engine import Engine
@@ -129,7 +129,7 @@ def changes_of(rules: Rules) -> str:
     """The variants and the changed options, in the form's words. Empty under the usual rules."""
     values = rules.changes()
     changed = [
-        f"{option.label}: {shown(option.on_screen(values[option.name]))}"
+        f"{option.label}: {option.in_words(values[option.name])}"
         for option in rules.options()
         if option.name in values
     ]

@@ -1,10 +1,12 @@
 """From a user's keywords to a rule set: finding the variants, and checking the options."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from cardkit.core.catalog import Checks, GameSpec
-from cardkit.core.declarations import declared, options_model, options_of
+from cardkit.core.decks import Deck
+from cardkit.core.declarations import declared, options_model
 from cardkit.core.errors import CardkitError, unknown, validated
 from cardkit.core.machinery import engine_class, methods_of
 from cardkit.core.rulebook import overruled_by
@@ -20,11 +22,18 @@ def rules_from_keywords(
 ) -> Rules:
     """As `make_rules`, but it may open a file, which a record or a form must never do."""
     values = dict(keywords)
-    for option in options_of(spec.engine):
+    by_name = by_their_names(spec.variants if known is None else known)
+    variants = _chosen(spec, by_name, values.get("variants") or ())
+    for option in Rules(spec.engine, variants).options():
         if option.kind in READERS and option.name in values:
             given = values[option.name]
             values[option.name] = option.default if given is None else READERS[option.kind](given)
-    return make_rules(spec, values, known)
+        # One card's value is set as in {"deck.Wolf.power": 3}.
+        for key in keywords if option.kind is Deck else ():
+            if found := re.fullmatch(rf"{option.name}\.(.+)\.(\w+)", key):
+                deck = values.get(option.name, option.default)
+                values[option.name] = deck.changed(found[1], **{found[2]: values.pop(key)})
+    return make_rules(spec, values, by_name.values())
 
 
 def make_rules(

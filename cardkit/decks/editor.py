@@ -6,7 +6,7 @@ from random import Random
 from typing import Any, ClassVar
 
 from cardkit.core.errors import CardkitError
-from cardkit.decks import reading, writing
+from cardkit.decks import reading, tables, writing
 from cardkit.decks.rows import checked_face
 from cardkit.games.awesome.deck import MAX_CARDS, OUR_DECK, Deck, Face
 
@@ -15,7 +15,7 @@ class DeckEditor:
     """How a deck is typed and filed, for a game whose deck is an option."""
 
     template, option = "awesome/editor.html", "deck"
-    max_bytes = reading.MAX_BYTES
+    max_bytes = tables.MAX_BYTES
     example = Deck(awesome=OUR_DECK.awesome[:3], ideas=OUR_DECK.ideas[:6])
     kinds: ClassVar = {
         "awesome": "Awesome: a part of a story, such as “The secret hideout”",
@@ -29,7 +29,7 @@ class DeckEditor:
         return writing.as_lines(deck)
 
     def from_file(self, data: bytes, size: int) -> Deck:
-        reading.check_size(size)
+        tables.check_size(size)
         return reading.from_bytes(data)
 
     def to_file(self, deck: Deck, name: str) -> bytes:

@@ -1,22 +1,19 @@
-"""Reading a teacher's deck from a CSV file, a workbook or typed lines.
+"""Reading a deck for Ultimate Awesome from a CSV file, a workbook or typed lines.
 
 Each is cut into rows of cells, in which `rows` then finds the cards.
 """
 
-import csv
 import os
 import re
 from collections.abc import Iterable, Iterator
-from io import StringIO
-from itertools import islice, product
 
 from cardkit.core.errors import CardkitError
 from cardkit.core.record import read_file
 from cardkit.core.words import quoted
+from cardkit.decks import tables
 from cardkit.decks.rows import (
     SHAPES,
     TYPED,
-    Cells,
     Entry,
     checked_face,
     entries,
@@ -24,11 +21,8 @@ from cardkit.decks.rows import (
     kind_of,
     sheet_entries,
 )
+from cardkit.decks.tables import MAX_BYTES, QUOTING, SEPARATORS
 from cardkit.games.awesome.deck import MAX_CARDS, Deck, Face
-
-MAX_BYTES = 1_000_000
-SEPARATORS = "\t,;|"
-TITLE_ROWS = 50
 
 
 def deck_from(source: object) -> Deck:
@@ -44,70 +38,37 @@ def deck_from(source: object) -> Deck:
     raise CardkitError(f"A deck is a file's name or lines of text, not {quoted(source)}.")
 
 
-def check_size(size: int) -> None:
-    if size > MAX_BYTES:
-        raise CardkitError(f"This deck is too big: the limit is {MAX_BYTES // 10**6} MB.")
-
-
 def from_bytes(data: bytes) -> Deck:
-    check_size(len(data))
-    if data.startswith(b"PK\x03\x04"):
-        from cardkit.decks.workbooks import read_sheets
-
-        return _deck({name: sheet_entries(name, rows) for name, rows in read_sheets(data).items()})
-    try:
-        return from_text(data.decode("utf-8-sig"))
-    except UnicodeDecodeError as error:
-        row = len((data[: error.start] + b".").splitlines())
-        raise CardkitError(
-            f"Row {row} is not UTF-8 text, so its letters cannot be read for sure. In your "
-            "spreadsheet, use Save As and choose 'CSV UTF-8' or 'Excel Workbook (.xlsx)'."
-        ) from None
+    if isinstance(found := tables.opened(data), str):
+        return from_text(found)
+    return _deck({name: sheet_entries(name, rows) for name, rows in found.items()})
 
 
 def from_text(text: str) -> Deck:
-    check_size(len(text))
-    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
-    separator = _separator(list(islice(filter(str.strip, text.split("\n")), TITLE_ROWS)))
-    cut = map(_cells, _csv(text, separator) if separator else _lines(text))
-    rows = {number: cells for number, cells in enumerate(cut, 1) if cells}
+    separator = _separator(text := tables.even(text))
+    # A spreadsheet puts no space after its commas, so this one was typed as part of a card.
+    if separator == "," and (loose := re.search(r'^\w+,\w[^",\n]*, \w[^",\n]*$', text, re.M)):
+        number = text.count("\n", 0, loose.start()) + 1
+        raise CardkitError(f"Row {number} has a comma that may be part of the card. {QUOTING}")
+    rows = tables.numbered(tables.csv_rows(text, separator) if separator else _lines(text))
     unheaded = ["type", "text", "tags"] if separator in ("", "\t") else ["type", "text"]
     return _deck({"": entries(rows, unheaded)})
 
 
-def _separator(lines: list[str]) -> str:
+def _separator(text: str) -> str:
     """The one in the header, or else in the first line that starts with a type. A list has none."""
-    if lines and TYPED.match(lines[0].strip()):
+    if TYPED.match(text.lstrip()[:1000]):
         return ""
-    # With no regard for quotation marks, so that a stray one in a title hides no header.
-    cuts = [(s, line[:1000].replace('"', "").split(s)) for line, s in product(lines, SEPARATORS)]
-    headed = (s for s, cells in cuts if header_of(_cells(cells)))
-    typed = (
-        s if len(cells) > 1 else "" for s, cells in cuts if kind_of(next(filter(None, cells), ""))
-    )
-    return next(headed, "") or next(typed, "")
-
-
-def _cells(row: list[str]) -> Cells:
-    return {column: cell.strip() for column, cell in enumerate(row) if cell.strip()}
-
-
-def _csv(text: str, separator: str) -> Iterator[list[str]]:
-    rows = csv.reader(StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-    advice = 'Put the whole text in quotes, and double any inside it: "Say ""hi"", Bo".'
-    # A spreadsheet puts no space after its commas, so this one was typed as part of a card.
-    if separator == "," and (loose := re.search(r'^\w+,\w[^",\n]*, \w[^",\n]*$', text, re.M)):
-        number = text.count("\n", 0, loose.start()) + 1
-        raise CardkitError(f"Row {number} has a comma that may be part of the card. {advice}")
-    number = 1
-    try:
-        for row in rows:
-            yield row
-            number += 1
-    except csv.Error:
-        raise CardkitError(
-            f"Row {number} has a quotation mark that is not closed, or a cell without end. {advice}"
-        ) from None
+    if headed := tables.separator_of(text, header_of):
+        return headed
+    cuts = tables.first_rows(text)
+    for separator, cells in cuts:
+        if kind_of(next(filter(None, cells), "")):
+            return separator if len(cells) > 1 else ""
+    if any(TYPED.match(cells[0].strip()) for _, cells in cuts):
+        return ""
+    # Its columns have other names, and the error should say which.
+    return next((s for s in SEPARATORS if all(c[1:] for t, c in cuts if t == s)), "")
 
 
 def _lines(text: str) -> Iterator[list[str]]:

@@ -6,19 +6,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from cardkit.core.errors import CardkitError
-from cardkit.core.words import quoted
+from cardkit.core.words import listed, quoted
 from cardkit.decks import LIKE_A_FORMULA
+from cardkit.decks.tables import Cells, Rows, check_text
 from cardkit.games.awesome.deck import MAX_TAG, MAX_TAGS, MAX_TEXT, Face
 
-# Starts a workbook's cell that is not what was typed, and says why. In a title it is harmless.
-NOT_TEXT = "\uffff"
 TAGS_AT_END = re.compile(r"\[tags:([^\[\]]*)\]$", re.I)
-_SHEET_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|ERROR)!)")
-MAX_FILLED = 50_000
-Cells = dict[int, str]  # those of a row that hold something, by column
-Rows = dict[int, Cells]  # by number
+MAX_FILLED, MOST_HEADINGS = 50_000, 500
 Entry = tuple[int, str, str, str]  # row number, type, text, tags
 
+NOTES = r"read ?me|notes?|instructions"  # the names of sheets that hold no cards
 _KIND = r"(awesome|idea)s?(?:[ _-]?cards?)?"
 TYPED = re.compile(rf"{_KIND} *:\s*(\S.*)", re.I | re.S)
 # With a number or a word round it, it must say "cards", since "Idea 2" may well be a card.
@@ -53,13 +50,10 @@ def checked_face(where: str, text: str, tags: str) -> Face:
     labels = tuple(dict.fromkeys(re.findall(r"[^\s,;|\[\]]+", tidy(tags).lower())))
     if not text:
         raise CardkitError(f"{where} has a type but no text.")
-    if text.startswith(NOT_TEXT) or _SHEET_ERROR.fullmatch(text):
-        held = text[1:] if text.startswith(NOT_TEXT) else f"the error {text}"
-        raise CardkitError(f"{where} holds {held}. Format the cell as Text, and type it again.")
+    check_text(where, text)
+    check_text(where, "".join(labels))
     if len(text) > MAX_TEXT:
         raise CardkitError(f"{where} has {len(text)} characters; a card holds {MAX_TEXT}.")
-    if re.search("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", text + "".join(labels)):
-        raise CardkitError(f"{where} holds a character that cannot be printed.")
     if len(labels) > MAX_TAGS or any(len(label) > MAX_TAG for label in labels):
         raise CardkitError(f"{where} may have {MAX_TAGS} tags of {MAX_TAG} letters at most.")
     return Face(text=text, tags=labels)
@@ -90,7 +84,7 @@ def sheet_entries(name: str, rows: Rows) -> Iterable[Entry]:
     firsts = [cells[min(cells)] for cells in rows.values()]
     typed = any(map(header_of, rows.values())) or any(map(TYPED.match, firsts))
     titles = map(_word, (name, firsts[0]))
-    if not typed and any(re.fullmatch(r"read ?me|notes?|instructions", one) for one in titles):
+    if not typed and any(re.fullmatch(NOTES, one) for one in titles):
         return ()
     if (kind := kind_of(name)) and not (typed or any(map(kind_of, firsts))):
         if re.fullmatch(f"{_COLUMN}|cards?", _word(firsts[0])):
@@ -106,9 +100,10 @@ def entries(rows: Rows, unheaded: list[str]) -> Iterator[Entry]:
     """`unheaded` is what the cells of a row hold where there is no header to say."""
     if sum(map(len, rows.values())) > MAX_FILLED:
         raise CardkitError(f"This is too much for a deck: it fills over {MAX_FILLED:,} cells.")
-    rows = {number: cells for number, cells in rows.items() if not _is_blank(cells)}
+    rows = {number: cells for number, cells in rows.items() if not is_blank(cells)}
     start = next((number for number, cells in rows.items() if header_of(cells)), None)
     if start is None:
+        _check_for_other_columns(rows)
         yield from _list(rows, unheaded)
         return
     header = header_of(rows[start])
@@ -126,7 +121,20 @@ def entries(rows: Rows, unheaded: list[str]) -> Iterator[Entry]:
             yield from _in_columns(number, cells, header)
 
 
-def _is_blank(cells: Cells) -> bool:
+def _check_for_other_columns(rows: Rows) -> None:
+    """A row of several cells, before any heading or typed card, is a header that we cannot use."""
+    for number, cells in rows.items():
+        first = next(filter(None, cells.values()))
+        if kind_of(first) or TYPED.match(first):
+            return
+        if len(cells) > 1:
+            raise CardkitError(
+                f"Row {number} has the columns {listed(map(quoted, list(cells.values())[:6]))}. "
+                "Head them 'type' and 'text', or 'Awesome' and 'Idea'."
+            )
+
+
+def is_blank(cells: Cells) -> bool:
     return all(not cell or re.fullmatch(_MARKDOWN_LINE, cell) for cell in cells.values())
 
 
@@ -142,7 +150,7 @@ def _in_columns(number: int, cells: Cells, header: dict[int, str]) -> Iterator[E
             f"Row {number} has {quoted(stray[0])} in a column with no heading. Add a header or, "
             "if that is part of the card, put the card's whole text in quotation marks."
         )
-    row = {header[at]: _unguarded(cell) for at, cell in cells.items() if at in header}
+    row = {header[at]: unguarded(cell) for at, cell in cells.items() if at in header}
     # An empty cell is not in `row`. A formula that gives "" is, and makes no card.
     if row.get("text", row.get("type")):
         yield number, row.get("type", ""), row.get("text", ""), row.get("tags", "")
@@ -150,13 +158,17 @@ def _in_columns(number: int, cells: Cells, header: dict[int, str]) -> Iterator[E
         yield number, kind, row[kind], row.get("tags", "")
 
 
-def _unguarded(cell: str) -> str:
+def unguarded(cell: str) -> str:
     return re.sub(rf"^'(?={LIKE_A_FORMULA})", "", cell)
 
 
 def _list(rows: Rows, unheaded: list[str]) -> Iterator[Entry]:
     """Lines such as "idea: A llama", or plain ones under a heading. The first may be a title."""
     kind, depth, title = "", 0, min(rows) if len(rows) > 1 else None
+    lone = {number: cells[min(cells)] for number, cells in rows.items() if len(cells) == 1}
+    headings = {number: kind_of(line) for number, line in lone.items() if kind_of(line)}
+    if len(headings) > MOST_HEADINGS:
+        raise CardkitError(f"A deck may have {MOST_HEADINGS} headings at most.")
     for number, cells in rows.items():
         line, *more = [cell for cell in cells.values() if cell]
         text = re.sub(_BULLET, "", line)
@@ -165,6 +177,14 @@ def _list(rows: Rows, unheaded: list[str]) -> Iterator[Entry]:
             columns = [""] if kind and not kind_of(line) else unheaded
             yield from _in_columns(number, cells, dict(enumerate(columns, min(cells))))
         elif kind_of(line):
+            later = {other for at, other in headings.items() if at > number}
+            again = any(at < number and other == kind_of(line) for at, other in headings.items())
+            # Each pupil's page may have both headings. A heading that comes alone may be a card.
+            if again and (kind == kind_of(line) or (kind not in later and len(headings) % 2)):
+                raise CardkitError(
+                    f"Row {number}, {quoted(line)}, may be a heading or a card. If it is a card, "
+                    f"start its line with '{kind}:'. If not, take it out, or move its cards up."
+                )
             kind, depth = kind_of(line), len(hashes[0]) if hashes else 0
         elif typed and (kind in ("", typed[1].lower()) or text[0].islower()):
             yield _tagged(number, typed[1], typed[2])
@@ -177,7 +197,7 @@ def _list(rows: Rows, unheaded: list[str]) -> Iterator[Entry]:
             if len(hashes[0]) <= depth:  # A Markdown heading of the same level ends the list.
                 kind = ""
         elif kind and text:
-            yield _tagged(number, kind, _unguarded(text))
+            yield _tagged(number, kind, unguarded(text))
         elif text and (number != title or text != line or re.match(r"\w+[:,;]|idea ", line)):
             raise CardkitError(f"Row {number}, {quoted(line)}, has no type. {SHAPES}")
 

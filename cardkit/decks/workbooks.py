@@ -11,7 +11,7 @@ import openpyxl
 from openpyxl.utils.escape import unescape
 
 from cardkit.core.errors import CardkitError
-from cardkit.decks.rows import NOT_TEXT
+from cardkit.decks.tables import NOT_TEXT
 
 MAX_UNPACKED = 10_000_000
 # Counting empty ones, up to a sheet's last formatted cell. A whole column is about a million.
@@ -19,7 +19,7 @@ MAX_CELLS = 3_000_000
 MAX_SHEETS = 20
 
 
-def read_sheets(data: bytes) -> dict[str, dict[int, dict[int, str]]]:
+def read_sheets(data: bytes, numbers: bool) -> dict[str, dict[int, dict[int, str]]]:
     """The cells that hold something, by visible sheet, row number and column."""
     try:
         if sum(part.file_size for part in ZipFile(BytesIO(data)).infolist()) > MAX_UNPACKED:
@@ -32,7 +32,7 @@ def read_sheets(data: bytes) -> dict[str, dict[int, dict[int, str]]]:
             if len(values.worksheets) > MAX_SHEETS:
                 raise CardkitError(f"A workbook may have {MAX_SHEETS} sheets at most.")
             sheets: dict[str, dict[int, dict[int, str]]] = {}
-            for name, row, column, text in _cells(values, typed):
+            for name, row, column, text in _cells(values, typed, numbers):
                 sheets.setdefault(name, {}).setdefault(row, {})[column] = text
             return sheets
     except CardkitError:
@@ -44,7 +44,7 @@ def read_sheets(data: bytes) -> dict[str, dict[int, dict[int, str]]]:
         ) from None
 
 
-def _cells(values: Any, typed: Any) -> Iterator[tuple[str, int, int, str]]:
+def _cells(values: Any, typed: Any, numbers: bool) -> Iterator[tuple[str, int, int, str]]:
     seen = 0
     for sheet, sources in zip(values.worksheets, typed.worksheets, strict=True):
         if sheet.sheet_state != "visible":
@@ -58,12 +58,12 @@ def _cells(values: Any, typed: Any) -> Iterator[tuple[str, int, int, str]]:
                     f"This workbook spans over {MAX_CELLS:,} cells. Copy the cards to a new one."
                 )
             for column, source in enumerate(formulas):
-                text = "" if source is None else _text(cells[column]).strip()
+                text = "" if source is None else _text(cells[column], numbers).strip()
                 if text or (source is not None and source != cells[column].value):
                     yield sheet.title, number, column, text
 
 
-def _text(cell: Any) -> str:
+def _text(cell: Any, numbers: bool) -> str:
     value = cell.value
     if value is None:
         return "" if cell.data_type == "str" else f"{NOT_TEXT}a formula that was never worked out"
@@ -73,6 +73,8 @@ def _text(cell: Any) -> str:
         return str(value).upper() if isinstance(value, bool) else unescape(value)
     if isinstance(value, int | float) and re.fullmatch(r"General|@|0+", cell.number_format):
         return f"{value:.15g}".zfill(cell.number_format.count("0"))
+    if numbers and isinstance(value, int | float):
+        return f"{value:.15g}"
     return f"{NOT_TEXT}a date or a formatted number ({value}), not what was typed"
 
 

@@ -2,17 +2,20 @@
 
 from itertools import count
 from random import Random
+from typing import Any
 
 from cardkit.bots import BotPlayers
 from cardkit.bots.simple import greedy_for
 from cardkit.core.dealing import new_game
-from cardkit.games.awesome.deck import OUR_DECK, Card
+from cardkit.core.game import Game
+from cardkit.games.awesome.deck import OUR_DECK, Deck
 from cardkit.games.awesome.rules import STORY_PAIRS
 from cardkit.lessons.base import Lesson, Notes
 from cardkit.lessons.blocks import Play, Reading, Toy, picture, play
 from cardkit.lessons.exercises import Exercise, choice
 from cardkit.puzzles.base import Verdict
 from cardkit.ui.boards.awesome import CHECKLIST, FRAME
+from cardkit.ui.decks import SITE_OPTIONS
 
 PARTS = {"who": "a character", "where": "a setting", "event": "something that happens"}
 AWESOME, IDEAS = OUR_DECK.cards["A"], OUR_DECK.cards["I"]
@@ -30,12 +33,19 @@ MODEL = (
 )
 
 
+def _deck() -> Deck:
+    deck: Deck = SITE_OPTIONS.get("awesome", {}).get("deck", OUR_DECK)
+    return deck
+
+
 def a_pair() -> Reading:
+    deck = _deck()
     return Reading(
         picture("pairs", [("The villain with a soft spot", "A ghost who keeps apologising")]),
         "An Awesome card is a job in a story, and an Idea is who or what gets the job. Together "
         "they raise a question: what does this villain keep saying sorry for?",
-        f"The deck has {OUR_DECK}, which make {len(AWESOME) * len(IDEAS):,} different pairs. To "
+        f"The deck has {deck}, which make {len(deck.awesome) * len(deck.ideas):,} different pairs. "
+        f"To "
         f"win the game, you tell a story with {STORY_PAIRS} of yours.",
     )
 
@@ -43,10 +53,11 @@ def a_pair() -> Reading:
 def deal(tries: int) -> Reading:
     rng = Random(tries)
 
-    def one(cards: tuple[Card, ...], tag: str) -> str:
-        return rng.choice([card.text for card in cards if tag in card.tags])
+    def one(kind: str, tag: str) -> str:
+        cards = _deck().cards[kind]  # A teacher's own may have no tags.
+        return rng.choice([card for card in cards if tag in card.tags] or cards).text
 
-    return Reading(picture("pairs", [(one(AWESOME, tag), one(IDEAS, tag)) for tag in PARTS]))
+    return Reading(picture("pairs", [(one("A", tag), one("I", tag)) for tag in PARTS]))
 
 
 def model() -> Reading:
@@ -57,10 +68,14 @@ def model() -> Reading:
     )
 
 
+def _game(seed: int, **options: Any) -> Game:
+    return new_game("awesome", seed=seed, **options, **SITE_OPTIONS.get("awesome", {}))
+
+
 def story_time() -> Play:
     """The first deal on which bots bring the first seat to its claim."""
     for seed in count():
-        game = new_game("awesome", seed=seed)
+        game = _game(seed)
         bots = BotPlayers(game, [greedy_for(game.rules)] * game.players)
         while game.view().step != "claim" and not game.is_over:
             bots.play(1)
@@ -130,7 +145,7 @@ LESSON = Lesson(
         "deal": lambda: Toy("Deal other pairs", deal),
         "story_time": story_time,
         "model": model,
-        "play": lambda: play(new_game("awesome", seed=1, awesome_each=2), "casual"),
+        "play": lambda: play(_game(1, awesome_each=2), "casual"),
     },
     {
         "setting": setting_exercise(),

@@ -2,6 +2,8 @@
 
 import warnings
 from collections.abc import Collection, Sequence
+from contextlib import ExitStack
+from pathlib import Path
 from typing import Any
 
 from reportlab.lib.units import mm
@@ -15,14 +17,15 @@ from cardkit.core.rules import Rules
 from cardkit.core.tracing import explained
 from cardkit.core.variants import rules_from_keywords
 from cardkit.core.words import quoted
-from cardkit.looks import faces
+from cardkit.looks import named_faces
+from cardkit.printing import images as pictures
 from cardkit.printing import pages
-from cardkit.printing.sheets import sheets
+from cardkit.printing import sheets as paper_sheets
 from cardkit.printing.writer import PdfWriter
 from cardkit.puzzles import PUZZLES
 from cardkit.puzzles.base import LEVELS, Puzzle
 
-__all__ = ["PARTS", "PdfWriter", "card_images", "kit", "print_and_play", "worksheets"]
+__all__ = ["PARTS", "PdfWriter", "kit", "print_and_play", "worksheets"]
 
 PARTS = ("rules", "cards", "puzzles")
 MOST_BLEED = 6  # mm
@@ -64,18 +67,10 @@ def kit(
     if "rules" in parts:
         pages.summary(pdf, spec, new_engine(rules, players))
     if "cards" in parts:
-        sheets(pdf, spec.title, faces(rules, players), backs, bleed * mm)
+        paper_sheets.sheets(pdf, spec.title, named_faces(rules, players), backs, bleed * mm)
     if "puzzles" in parts and PUZZLES.get(spec.name, []):
         kinds = [kind for kind in PUZZLES.get(spec.name, []) if kind.goes_with(rules)]
         worksheets(pdf, kinds, seed, levels, backs and "cards" in parts, answers)
-
-
-def card_images(
-    pdf: PdfWriter, spec: GameSpec, rules: Rules, players: int, bleed: float
-) -> dict[str, bytes]:
-    from cardkit.printing.images import images
-
-    return images(pdf, spec.title, faces(rules, players), bleed * mm)
 
 
 @explained
@@ -91,15 +86,17 @@ def print_and_play(
     backs: bool = False,
     bleed: float = 0,
     images: FilePath | None = None,
+    sheets: FilePath | None = None,
     level: int | None = None,
     **options: Any,
 ) -> None:
     """Write a PDF of a game's "rules", "cards" and "puzzles". Further keywords are its options.
 
     `players` defaults to the most that can play, `seed` numbers the first puzzle, and `font` is a
-    TrueType file for the letters that ours lacks. Whatever will not print well is a warning.
+    TrueType file for the letters that ours lacks. Text that would print wrong is refused.
     `backs` are for printing on both sides, `bleed` is in mm, and `images` is a new folder that gets
-    a picture of each card. With a `level`, from 1 to 3, the worksheets have only that one.
+    a picture of each card. `sheets` is one that gets grids of them, for a virtual tabletop. With a
+    `level`, from 1 to 3, the worksheets have only that one.
     """
     spec = find_game(game)
     rules = rules_from_keywords(spec, options)
@@ -122,13 +119,23 @@ def print_and_play(
     pdf, seed = PdfWriter(paper, font), whole_number(seed, "The seed", 0, MAX_SEED)
     levels = LEVELS if level is None else [whole_number(level, "The level", 1, len(LEVELS))]
     kit(pdf, spec, rules, players, parts, seed, bool(backs), bleed, levels=levels)
-    if images is not None:
-        from cardkit.printing.images import write_images
-
-        write_images(images, card_images(PdfWriter(paper, font), spec, rules, players, bleed))
-    write_file(path, pdf.finish())
+    if (
+        images is not None
+        and sheets is not None
+        and Path(images).resolve() == Path(sheets).resolve()
+    ):
+        raise CardkitError("Name one folder for the images, and another for the sheets.")
+    with ExitStack() as folders:
+        cards = spec.title, named_faces(rules, players)
+        if images is not None:
+            files = pictures.images(PdfWriter(paper, font), *cards, bleed * mm)
+            folders.enter_context(pictures.written(images, files))
+        if sheets is not None:
+            files = pictures.grids(PdfWriter(paper, font), *cards)
+            folders.enter_context(pictures.written(sheets, files))
+        write_file(path, pdf.finish())
     # Cards that are too few to play with may still be wanted, to add to a deck.
     for warning in filter(
-        None, [objection(rules, players), *new_engine(rules, players).warnings(), *pdf.warnings()]
+        None, [objection(rules, players), *new_engine(rules, players).warnings()]
     ):
         warnings.warn(warning, stacklevel=3)

@@ -1,38 +1,94 @@
 """A card's front and back, and sheets of them to cut out."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+from io import BytesIO
 
 from reportlab.lib.units import mm
+from reportlab.lib.utils import ImageReader
 
 from cardkit.core.cards import COLOURS, Face
-from cardkit.printing.writer import PdfWriter
+from cardkit.core.words import quoted
+from cardkit.decks.images import picture
+from cardkit.printing.writer import PdfWriter, Unprintable
 
 WIDTH, HEIGHT = 63 * mm, 88 * mm  # poker size, which fits common sleeves
 EDGE = 4 * mm  # what a crooked cut may take
+SIDE = 6.5 * mm  # from a card's edge to its words
+INNER = WIDTH - 2 * SIDE
+SMALLEST = 7  # points
+LEAST_IMAGE, IMAGE_PIXELS = 16 * mm, 800
 LATTICE = 4 * mm
+Named = Sequence[tuple[str, Face]]  # each card's name and face
 
 
-def front(pdf: PdfWriter, face: Face) -> None:
-    canvas, inner, ink = pdf.canvas, WIDTH - 4 * EDGE, "black"
+def front(pdf: PdfWriter, face: Face, name: str) -> None:
+    """`name` is for an error to call the card by."""
+    canvas, ink = pdf.canvas, "black"
     ink = ink if face.colour == ink else COLOURS[face.colour]  # A screen's black prints grey.
     canvas.setStrokeColor(ink)
     canvas.setLineWidth(4.5 if face.framed else 0.7)
     canvas.roundRect(EDGE, EDGE, WIDTH - 2 * EDGE, HEIGHT - 2 * EDGE, 3 * mm)
-    write = partial(pdf.write, centred=True, ink=ink)
-    if not face.corner:
-        write(f"{face.mark} {face.label}", (2 * EDGE, HEIGHT - 16 * mm, inner, 8 * mm), 13)
-        size = 21 if face.text[1:] or face.text.isalpha() else 90
-        write(face.text, (2 * EDGE, 9 * mm, inner, HEIGHT - 26 * mm), size, bold=True)
-        return
-    write(face.text, (2 * EDGE, 40 * mm, inner, 24 * mm), 52, bold=True)
-    write(face.mark, (2 * EDGE, 27 * mm, inner, 15 * mm), 32)
-    write(face.label, (17 * mm, 22.5 * mm, WIDTH - 34 * mm, 5 * mm), 9)
+    write = partial(pdf.write, centred=True, ink=ink, least=SMALLEST)
+    try:
+        if face.corner and len(face.text) < 4 and not (face.rules or face.image):
+            _playing_card(pdf, face, write)
+        else:
+            _worded_card(pdf, face, write)
+    except Unprintable as error:
+        raise Unprintable(f"The card {quoted(name)} cannot be printed. {error}") from None
+
+
+def _playing_card(pdf: PdfWriter, face: Face, write: Callable[..., None]) -> None:
+    write(face.text, (SIDE, 40 * mm, INNER, 24 * mm), 52, bold=True)
+    write(face.mark, (SIDE, 27 * mm, INNER, 15 * mm), 32)
+    write(face.label, (19.5 * mm, 6 * mm, WIDTH - 39 * mm, 14 * mm), 9)
     for _ in range(2):
         write(face.corner, (5.5 * mm, HEIGHT - 13.5 * mm, 14 * mm, 8 * mm), 17, bold=True)
         write(face.mark, (5.5 * mm, HEIGHT - 20 * mm, 14 * mm, 8 * mm), 17)
-        canvas.translate(WIDTH, HEIGHT)
-        canvas.rotate(180)
+        pdf.canvas.translate(WIDTH, HEIGHT)
+        pdf.canvas.rotate(180)
+
+
+def _worded_card(pdf: PdfWriter, face: Face, write: Callable[..., None]) -> None:
+    """From the top: corner and mark, text, image, rules and label. What it lacks takes no room."""
+    left, top, bottom = SIDE, HEIGHT - SIDE, 7 * mm
+    if face.corner or face.mark:
+        top -= 8 * mm
+        write(
+            f"{face.corner} {face.mark}",
+            (left, top, INNER, 8 * mm),
+            15,
+            bold=True,
+            centred=not face.corner,
+        )
+    if face.label:
+        write(face.label, (left, bottom, INNER, 7 * mm), 11)
+        bottom += 7 * mm
+    if not (face.rules or face.image):
+        size = 21 if face.text[1:] or face.text.isalpha() else 90
+        write(face.text, (left, bottom, INNER, top - bottom), size, bold=True)
+        return
+    top -= 11 * mm
+    write(face.text, (left, top, INNER, 11 * mm), 16, bold=True)
+    if face.image:
+        # Long rules take room from the image, down to its least.
+        needed = pdf.paragraph(face.rules, 9).wrap(INNER - 3 * mm, HEIGHT)[1] + 5 * mm
+        tall = max(LEAST_IMAGE, top - bottom - (max(needed, 16 * mm) if face.rules else 0))
+        top -= tall
+        box = left, top + 1 * mm, INNER, tall - 2 * mm
+        pdf.canvas.drawImage(_image(face.image), *box, preserveAspectRatio=True)
+    if face.rules:
+        pdf.canvas.setLineWidth(0.4)
+        pdf.canvas.roundRect(left, bottom, INNER, top - bottom - 1 * mm, 1.5 * mm)
+        box = left + 1.5 * mm, bottom + 1 * mm, INNER - 3 * mm, top - bottom - 3 * mm
+        write(face.rules, box, 12, ink="black")
+
+
+@lru_cache(maxsize=16)
+def _image(key: str) -> ImageReader:
+    picture(key, IMAGE_PIXELS).save(data := BytesIO(), "JPEG", quality=92)
+    return ImageReader(data)
 
 
 def back(pdf: PdfWriter, words: str, bleed: float) -> None:
@@ -47,20 +103,22 @@ def back(pdf: PdfWriter, words: str, bleed: float) -> None:
         canvas.lines([(x - way * HEIGHT, -HEIGHT, x + way * HEIGHT, HEIGHT) for way in (1, -1)])
     canvas.setFillGray(1)
     canvas.roundRect(-22 * mm, -12 * mm, 44 * mm, 24 * mm, 4 * mm, fill=1)
-    pdf.write(words, (-20 * mm, -11 * mm, 40 * mm, 22 * mm), 20, bold=True, centred=True)
+    pdf.write(
+        words, (-20 * mm, -11 * mm, 40 * mm, 22 * mm), 20, bold=True, centred=True, least=SMALLEST
+    )
 
 
 MARGIN = 1.4 * mm  # at the least. It is white bleed that a printer may lose
 
 
-def sheets(pdf: PdfWriter, title: str, faces: Sequence[Face], backs: bool, bleed: float) -> None:
+def sheets(pdf: PdfWriter, title: str, cards: Named, backs: bool, bleed: float) -> None:
     """The grid is centred, so a sheet that is turned on its long edge has it in the same place."""
     canvas, wide, high = pdf.canvas, WIDTH + 2 * bleed, HEIGHT + 2 * bleed
     across, down = int((pdf.width - 2 * MARGIN) / wide), int((pdf.height - 2 * MARGIN) / high)
     xs = [(pdf.width - across * wide) / 2 + bleed + n * wide for n in range(across)]
     ys = [(pdf.height + down * high) / 2 + bleed - (n + 1) * high for n in range(down)]
     each = across * down
-    pages = [faces[first : first + each] for first in range(0, len(faces), each)]
+    pages = [cards[first : first + each] for first in range(0, len(cards), each)]
     if backs:
         pdf.start_a_sheet()
     for number, page in enumerate(pages, 1):
@@ -71,17 +129,17 @@ def sheets(pdf: PdfWriter, title: str, faces: Sequence[Face], backs: bool, bleed
                 canvas.rotate(90)
                 canvas.translate(0, 5.5 * mm + bleed)
             pdf.write(caption, (2 * mm, -4.5 * mm - bleed, WIDTH - 4 * mm, 3.5 * mm), 7)
-        for place, face in enumerate(page):
+        for place, (name, face) in enumerate(page):
             with pdf.at(xs[place % across], ys[place // across]):
                 # Most printers cannot reach the marks on Letter paper, so there is a faint edge.
                 canvas.setStrokeGray(0.7)
                 canvas.setLineWidth(0.25)
                 if not bleed:
                     canvas.rect(0, 0, WIDTH, HEIGHT)
-                front(pdf, face)
+                front(pdf, face, name)
         canvas.showPage()
         if backs:
-            for place, face in enumerate(page):
+            for place, (_, face) in enumerate(page):
                 with pdf.at(xs[-1 - place % across], ys[place // across]):
                     back(pdf, face.back or title, bleed)
             canvas.showPage()

@@ -1,4 +1,4 @@
-"""Writing on a PDF page: the font, what it lacks, and text that fits its box."""
+"""Writing on a PDF page: its fonts, and text that fits its box."""
 
 import unicodedata
 from collections.abc import Iterator
@@ -20,12 +20,15 @@ from reportlab.platypus import Paragraph
 
 from cardkit.core.errors import CardkitError, unknown
 from cardkit.core.record import FilePath
-from cardkit.core.words import listed, quoted
+from cardkit.core.words import quoted
 
 PAPERS = {"a4": A4, "letter": LETTER}
-LACKING = "□"
+JOINING = ("ARABIC", "MONGOLIAN", "DEVANAGARI", "BENGALI", "GURMUKHI", "GUJARATI", "TAMIL")
 SPLIT_WORDS_BELOW = 9  # points. Above this size, text shrinks before a word is cut in two
-MOST_NAMED = 12
+
+
+class Unprintable(CardkitError):
+    """Some text would come out wrong, or too small to read."""
 
 
 @cache
@@ -44,10 +47,11 @@ def _dejavu(bold: bool) -> TTFont:
 
 
 def _script_to_shape(letter: str) -> str:
-    """The script of a letter that joins, stacks or swaps with its neighbours. Else empty."""
+    """The script of a letter that joins, stacks or is read from the right. Else empty."""
     script = unicodedata.name(letter, "COMBINING").split()[0]
     is_mark = unicodedata.category(letter).startswith("M") and script != "COMBINING"
-    return script.title() if is_mark or script in ("ARABIC", "SYRIAC", "MONGOLIAN") else ""
+    backwards = unicodedata.bidirectional(letter) in ("R", "AL")
+    return script.title() if is_mark or backwards or script in JOINING else ""
 
 
 class PdfWriter:
@@ -60,26 +64,31 @@ class PdfWriter:
         self.width, self.height = PAPERS[key]
         self._file = BytesIO()
         self._own = [] if font is None else [_font(str(font))]
-        self._lacking: dict[str, None] = {}
-        self._backwards = False
-        self._unshaped: dict[str, None] = {}
         self.canvas = Canvas(self._file, PAPERS[key], invariant=True)
         self.canvas.setCreator("cardkit")
 
     def _runs(self, text: str, bold: bool) -> str:
         """ReportLab's markup for a text, each letter in the first font that has it."""
         fonts = [_dejavu(bold), _dejavu(False), *self._own]
+        lines = unicodedata.normalize("NFC", text).strip().splitlines()
         runs = []
-        for letter in " ".join(unicodedata.normalize("NFC", text).split()):
+        for letter in "\n".join(" ".join(line.split()) for line in lines):
+            if letter == "\n":
+                runs.append("<br/>")
+                continue
             if unicodedata.category(letter) in ("Cc", "Cf") or "\ufe00" <= letter <= "\ufe0f":
                 continue  # These have no shape of their own.
-            self._backwards |= unicodedata.bidirectional(letter) in ("R", "AL")
             if script := _script_to_shape(letter):
-                self._unshaped[script] = None
+                raise Unprintable(
+                    f"{quoted(text)} is in {script}, whose letters cardkit cannot yet join and "
+                    "order rightly on paper."
+                )
             font = next((f for f in fonts if f.face.charToGlyph.get(ord(letter))), None)
             if font is None:
-                self._lacking[letter] = None
-                font, letter = fonts[0], LACKING
+                raise Unprintable(
+                    f"The font lacks {letter} (U+{ord(letter):04X}), which is in {quoted(text)}. "
+                    "Change that, or give cardkit print a font that has it, with --font."
+                )
             other = f'<font name="{escape(font.fontName, {chr(34): "&quot;"})}">{letter}</font>'
             runs.append(escape(letter) if font is fonts[0] else other)
         return "".join(runs)
@@ -105,6 +114,7 @@ class PdfWriter:
         bold: bool = False,
         centred: bool = False,
         ink: str = "black",
+        least: float = 0,
     ) -> None:
         """At `size` points, or smaller until it fits the box: left, bottom, width and height."""
         x, y, width, height = box
@@ -113,7 +123,9 @@ class PdfWriter:
             whole_words = block.minWidth() <= width or size < SPLIT_WORDS_BELOW
             if whole_words and (used := block.wrap(width, height)[1]) <= height:
                 break
-            size *= 0.94
+            if size <= least:
+                raise Unprintable(f"{quoted(text)} does not fit at {least} pt. Shorten it.")
+            size = max(least, 0.94 * size)
         block.drawOn(self.canvas, x, y + (height - used) / (2 if centred else 1))
 
     @contextmanager
@@ -128,25 +140,6 @@ class PdfWriter:
         """Skip a page if the next would be printed on the back of the last."""
         if self.canvas.getPageNumber() % 2 == 0:
             self.canvas.showPage()
-
-    def warnings(self) -> list[str]:
-        said = []
-        if self._lacking:
-            named = [f"{letter} (U+{ord(letter):04X})" for letter in self._lacking]
-            if named[MOST_NAMED:]:
-                named[MOST_NAMED:] = [f"{len(named) - MOST_NAMED} more"]
-            said.append(
-                f"The font lacks {listed(named)}, so {LACKING} is printed instead. Change those "
-                "cards, or give cardkit print a font that has them, with --font."
-            )
-        if self._backwards:
-            said.append("Right-to-left writing, such as Arabic or Hebrew, is printed backwards.")
-        if self._unshaped:
-            said.append(
-                f"{listed(self._unshaped)} writing is printed one letter at a time, without "
-                "shaping, so its joins and vowel signs may be wrong. Check those cards."
-            )
-        return said
 
     def finish(self) -> bytes:
         self.canvas.save()

@@ -2,12 +2,20 @@
 
 from typing import Any
 
-from cardkit.core.catalog import GameSpec
+from cardkit.core.catalog import GameSpec, find_game
 from cardkit.core.errors import CardkitError
 from cardkit.core.rules import Rules
 from cardkit.decks.editor import DeckEditor
 from cardkit.things import Thing, Things
 from cardkit.ui.boards import board_for
+
+# By game: the options with which a site that was built with a deck deals, unless told otherwise.
+SITE_OPTIONS: dict[str, dict[str, Any]] = {}
+
+
+def make_usual(game: str, text: str) -> None:
+    if editor := board_for(find_game(game)).editor:
+        SITE_OPTIONS[game] = {editor.option: editor.read(text)}
 
 
 class DeckDraft:

@@ -45,7 +45,7 @@ def copy_to(folder: Path) -> list[str]:
     """Copy the notebooks that `folder` lacks. Returns the names of those that differ from ours."""
     kept = []
     try:
-        for notebook in sorted([*shipped().glob("*.ipynb"), *shipped().glob("examples/*.py")]):
+        for notebook in sorted([*shipped().glob("*.ipynb"), *shipped().glob("examples/*.*")]):
             copy = folder / notebook.relative_to(shipped())
             copy.parent.mkdir(parents=True, exist_ok=True)
             if not os.path.lexists(copy):

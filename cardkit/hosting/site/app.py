@@ -6,11 +6,11 @@ from functools import partial
 from pathlib import Path
 
 from cardkit import lessons, markup
-from cardkit.authoring.loading import load_code
+from cardkit.authoring.loading import load_code, use_decks
 from cardkit.core.catalog import find_game
 from cardkit.core.errors import CardkitError
 from cardkit.things import Things, id_of
-from cardkit.ui import notebooks
+from cardkit.ui import decks, notebooks
 from cardkit.ui.decks import draft_for
 from cardkit.ui.pages.base import Page, Query
 from cardkit.ui.pages.lobby import LobbyPage
@@ -43,6 +43,7 @@ def start(site: str, folder: str, show: Callable[[str], None]) -> Callable[[str]
     """Returns what answers the page's messages, in JSON. `show` is given each new page."""
     markup.use_compiled(TEMPLATES)
     added = json.loads((HOME / "added.json").read_bytes())
+    use_decks(added["decks"])
     for file in added["code"]:
         load_code(HOME / file)
     titles = (notebooks.described()[name]["title"] for name in notebooks.paged_lessons())
@@ -50,6 +51,7 @@ def start(site: str, folder: str, show: Callable[[str], None]) -> Callable[[str]
     platform = Platform(Path(folder), site=site, lessons=links)
     if added["deck"]:
         platform.welcome = partial(_add_deck, **added["deck"])
+        decks.make_usual(added["deck"]["game"], added["deck"]["text"])
     routes = {**lessons.LESSON_ROUTES, **dict.fromkeys(ON_A_SERVER, _needs_a_server)}
     router = Router(platform, LobbyPage, routes)
     platform.redraw = lambda: show(router.page.html())

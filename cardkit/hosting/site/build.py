@@ -12,11 +12,15 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from cardkit import markup
-from cardkit.authoring.loading import load_code
+from cardkit.authoring.loading import decks_read, load_code
+from cardkit.core.catalog import GAMES
 from cardkit.core.dealing import new_game
 from cardkit.core.errors import CardkitError
 from cardkit.core.record import write_file
+from cardkit.core.rules import Rules
+from cardkit.decks import images, spreadsheets
 from cardkit.hosting.site import paper, supplies
+from cardkit.looks import faces
 from cardkit.things import LONGEST_NAME
 from cardkit.ui import notebooks
 from cardkit.ui.boards import BOARDS
@@ -35,7 +39,14 @@ def build(folder: Path, code: Sequence[Path] = (), deck_file: Path | None = None
             sources, packed, site = (Path(scratch, name) for name in ("sources", "packed", "site"))
             for made in (sources, packed, site):
                 made.mkdir()
+            spreadsheets.NAMED.clear()  # Only those of this code are to be published.
+            images.FOR_SCREENS.clear()
             added: dict[str, Any] = {"code": _add_code(code, sources)}
+            for spec in GAMES.values():
+                for face in faces(Rules(spec.engine), spec.players[-1]):
+                    if face.image:
+                        images.for_screens(face.image)
+            added["decks"] = decks_read() | {"files": {}}
             deck, added["deck"] = _deck(deck_file) if deck_file else (None, None)
             (sources / "added.json").write_text(json.dumps(added), encoding="utf-8")
             command = _packing(sources, packed)
@@ -46,7 +57,8 @@ def build(folder: Path, code: Sequence[Path] = (), deck_file: Path | None = None
             _assemble(packed, site)
             _publish(site, folder, earlier)
             theirs = [*sorted(sources.glob("own/*/*")), *filter(None, [deck_file])]
-            return [file.name for file in theirs]
+            decks = [key.partition(" ")[2] for key in spreadsheets.NAMED]
+            return [*(file.name for file in theirs), *decks]
     except OSError as error:
         raise CardkitError(f"Cannot build the site. {error}") from None
 

@@ -1,5 +1,6 @@
 """What the site cannot draw for itself: the PDFs, and its icon."""
 
+import warnings
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from matplotlib.transforms import Affine2D
 from cardkit.core.catalog import GAMES
 from cardkit.drawing import Drawing
 from cardkit.printing import PdfWriter, print_and_play, worksheets
+from cardkit.printing.writer import Unprintable
 from cardkit.puzzles import kinds
 from cardkit.puzzles.base import LEVELS
 from cardkit.ui.boards import board_for
@@ -22,7 +24,11 @@ def write_pdfs(folder: Path, deck: Any) -> None:
         for name, spec in GAMES.items():
             own = {editor.option: deck} if deck and (editor := board_for(spec).editor) else {}
             path = folder / f"{name}-{paper}.pdf"
-            print_and_play(path, name, paper=paper, only="rules,cards", **own)
+            try:
+                print_and_play(path, name, paper=paper, only="rules,cards", **own)
+            except Unprintable as error:  # The site can show what our font cannot print.
+                warnings.warn(f"The PDF of {spec.title} has only its rules. {error}", stacklevel=1)
+                print_and_play(path, name, paper=paper, only="rules", **own)
         for level, word in LEVELS.items():
             pdf = PdfWriter(paper, None)
             pdf.canvas.setTitle(f"{word.capitalize()} worksheets")

@@ -156,7 +156,7 @@ export function render({ model, el, isSite }) {
   stage.addEventListener("change", ({ target }) => {
     if (!target.files?.length) return;
     readUpload(target).then(
-      (form) => send(target.dataset.do, { form }),
+      (form) => send(target.dataset.do, { arg: target.dataset.arg, form }),
       () => warn("error", "That file could not be read. (Tap to hide.)"),
     );
   });

@@ -15,10 +15,13 @@ from cardkit.core.rules import Rules
 from cardkit.core.tracing import explained
 from cardkit.core.views import filled_in, piles_in
 from cardkit.core.words import counted, shown
+from cardkit.decks.images import for_screens
 from cardkit.looks import faces
+from cardkit.markup import offer_to_templates
 from cardkit.ui.boards.base import Board, SeatControls
 
 LONGEST_SPREAD = 13
+offer_to_templates(image_url=for_screens)
 
 
 class Spot(NamedTuple):

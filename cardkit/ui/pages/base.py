@@ -1,10 +1,12 @@
 """What every page has."""
 
+import re
 from typing import TYPE_CHECKING, Any, ClassVar
 from urllib.parse import parse_qsl
 
 from cardkit.core import record
 from cardkit.core.errors import CardkitError, IllegalMove
+from cardkit.core.words import quoted
 from cardkit.markup import render
 from cardkit.rooms.work import Entry
 from cardkit.ui import actions
@@ -17,14 +19,26 @@ if TYPE_CHECKING:
 Query = dict[str, str]
 LONGEST_ADDRESS = 32_000
 
+TRACKERS = r"(utm|mc|pk|mtm)_\w+|\w+clid|igshid|_ga|_gl|_hs\w+|si|ref|ref_src|mkt_tok"
+
 
 def query_of(address: str) -> Query:
     """The words of an address, in small letters, and their values."""
     if len(address) > LONGEST_ADDRESS:
         raise CardkitError(f"This link is too long: the limit is {LONGEST_ADDRESS:,} letters.")
-    # A link may have been copied with the full stop of its sentence.
-    words = parse_qsl(address.removesuffix("."), keep_blank_values=True)
-    return {word.lower(): value for word, value in words}
+    # Mail and chat add the end of a sentence, HTML's spelling of &, and trackers.
+    address = re.sub(r"(&|%26)(amp(;|%3B))+|[?#]", "&", address, flags=re.I)
+    address = re.sub(r"(%3E|%22)$", "", address.rstrip(".,;:!)]>\"'”’* "), flags=re.I)
+    query: Query = {}
+    for typed, value in parse_qsl(address, keep_blank_values=True):
+        if re.fullmatch(TRACKERS, word := typed.lower()):
+            continue
+        if query.get(word, value) != value:
+            if word != "variants":
+                raise CardkitError(f"This link gives {quoted(word)} twice.")
+            value = f"{query[word]},{value}"
+        query[word] = value
+    return query
 
 
 class Page:

@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game
-from cardkit.core.machinery import objection
+from cardkit.core.machinery import declared_by, objection
 from cardkit.core.rules import Rules
 from cardkit.core.variants import make_rules
+from cardkit.decks import spreadsheets, tables
 from cardkit.looks import spelled
 from cardkit.ui import forms
 from cardkit.ui.actions import File, Form
@@ -85,6 +86,14 @@ class GamePage(Page):
         else:
             rules = make_rules(spec, deck)
         self.deal(forms.dealt_again(self.game, rules, same_deal=False))
+
+    def do_cards_file(self, option: str, *, form: forms.Upload) -> None:
+        """Deal again, with the cards of a spreadsheet for this `Deck`."""
+        if option not in declared_by(self.rules).decks:
+            raise CardkitError("These rules have no such deck.")
+        tables.check_size(form.size)
+        deck = spreadsheets.uploaded(form.data, getattr(self.rules, option))
+        self.deal(forms.dealt_again(self.game, self.rules.with_options({option: deck}), False))
 
     # The deck's panel.
 

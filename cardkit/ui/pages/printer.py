@@ -8,7 +8,7 @@ from cardkit.core.dealing import set_up
 from cardkit.core.game import Game
 from cardkit.core.machinery import objection
 from cardkit.core.rules import Rules
-from cardkit.looks import faces
+from cardkit.looks import faces, named_faces
 from cardkit.ui.actions import File
 from cardkit.ui.boards import board_for
 from cardkit.ui.pages.base import Query
@@ -76,22 +76,28 @@ class PrintPage(SetupPage):
     def do_bleed(self, on: bool = False) -> None:
         self.bleed = USUAL_BLEED if on else 0
 
-    def do_download(self, part: Literal["all", "cards", "rules", "puzzles", "images"]) -> File:
-        from cardkit.printing import PARTS, PdfWriter, card_images, kit
+    def do_download(
+        self, part: Literal["all", "cards", "rules", "puzzles", "images", "sheets"]
+    ) -> File:
+        from reportlab.lib.units import mm
+
+        from cardkit.printing import PARTS, PdfWriter, kit
+        from cardkit.printing.images import grids, images
 
         game, pdf = self.game, PdfWriter(self.paper, None)
         what = pdf, game.spec, self.rules, game.players
-        if part == "images":
+        if part in ("images", "sheets"):
+            cards = pdf, game.spec.title, named_faces(self.rules, game.players)
             with ZipFile(data := BytesIO(), "w") as archive:
-                for name, image in card_images(*what, self.bleed).items():
+                for name, image in (
+                    images(*cards, self.bleed * mm) if part == "images" else grids(*cards)
+                ):
                     archive.writestr(name, image)
-            file = File(f"{game.name}-images.zip", data.getvalue())
+            file = File(f"{game.name}-{part}.zip", data.getvalue())
         else:
             parts = PARTS if part == "all" else [part]
             kit(*what, parts, 1, self.backs, self.bleed, answers=not self.platform.guest)
             file = File(f"{game.name}-{part}.pdf", pdf.finish())
-        if warnings := pdf.warnings():
-            self.tell("refusal", " ".join(warnings))
         return file
 
     def context(self) -> dict[str, Any]:
