@@ -59,7 +59,7 @@ def stopping(name, bots, options, after):
 
 def charting():
     table = cardkit.table(cardkit.play_out(cardkit.new_game("absolute", 6, seed=1, rounds=10)))
-    return round(timed(lambda: (do(table, "chances"), work_ends())), 1)
+    return round(timed(lambda: (do(table, "turning"), work_ends())), 1)
 
 
 if __name__ == "__main__":

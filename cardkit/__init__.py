@@ -45,6 +45,8 @@ from cardkit.puzzles import puzzle
 if TYPE_CHECKING:
     from cardkit.analysis.charts import draw_chances
     from cardkit.analysis.checks import CheckFailed, check
+    from cardkit.analysis.encoding import pettingzoo_env
+    from cardkit.analysis.exact import blunders, draw_tree, game_tree, move_values
     from cardkit.analysis.files import load_report
     from cardkit.analysis.people import review
     from cardkit.analysis.playtests import compare, playtest, sweep, tournament
@@ -97,10 +99,13 @@ __all__ = [
     "View",
     "add_game",
     "animate",
+    "blunders",
     "check",
     "compare",
     "draw_chances",
     "draw_graph",
+    "draw_tree",
+    "game_tree",
     "graph",
     "hint",
     "lab",
@@ -110,8 +115,10 @@ __all__ = [
     "load_report",
     "load_rules",
     "lobby",
+    "move_values",
     "new_game",
     "option",
+    "pettingzoo_env",
     "play_out",
     "playtest",
     "print_and_play",
@@ -130,6 +137,8 @@ __all__ = [
 _LAZY = {
     **dict.fromkeys(["table", "lab"], "ui.table"),
     **dict.fromkeys(["playtest", "compare", "sweep", "tournament"], "analysis.playtests"),
+    **dict.fromkeys(["move_values", "blunders", "game_tree", "draw_tree"], "analysis.exact"),
+    "pettingzoo_env": "analysis.encoding",
     "load_report": "analysis.files",
     **dict.fromkeys(["check", "CheckFailed"], "analysis.checks"),
     **dict.fromkeys(["lesson", "lobby"], "lessons"),

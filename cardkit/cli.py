@@ -196,6 +196,31 @@ def compare(
     _show(found, as_json, html, save)
 
 
+@app.command()
+def tournament(
+    game: Name,
+    folder: Annotated[Path, typer.Argument(help="A folder with one bot in each .py file.")],
+    seconds_per_move: Annotated[float, typer.Option(help="A slower bot forfeits the game.")] = 1,
+    changes: Changes = None,
+    rules: RuleFile = None,
+    players: Players = None,
+    games: Annotated[int | None, typer.Option(help="How many deals each table plays.")] = None,
+    seed: Seed = None,
+    workers: Workers = None,
+    as_json: Json = False,
+    html: Html = None,
+    code: Load = None,
+) -> None:
+    """Rank a class's bots. It runs their files, and guards against accidents but not attacks."""
+    from cardkit.analysis import playtests
+
+    _load(code)
+    options = _rule_set(game, rules, changes)
+    options["seconds_per_move"] = seconds_per_move
+    run: dict[str, Any] = {"seed": seed, "workers": workers, "progress": sys.stderr.isatty()}
+    _show(playtests.tournament(game, folder, players, games, **run, **options), as_json, html, None)
+
+
 @app.command("print")
 def print_and_play(
     game: Name,
@@ -276,12 +301,14 @@ def _options(changes: list[str]) -> dict[str, Any]:
 def _show(results: "Results", as_json: bool, html: Path | None, save: Path | None) -> None:
     if as_json:
         summary = json.loads(results.summary.reset_index().to_json(orient="records"))
-        report = next(iter(results.by_name.values()))
+        report: Any = next(iter(results.by_name.values()), results)
         found = {"seed": report.seed, "games": len(report.games), "findings": results.findings}
         typer.echo(json.dumps({**found, "summary": summary}, indent=2))
     else:
         table = results.summary.drop(columns="definition", errors="ignore").round(3)
-        typer.echo(f"{results!r}\n\n{table.to_string()}")
+        typer.echo(
+            re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", f"{results!r}\n\n{table.to_string()}")
+        )
     if html:
         results.to_html(html)
     if save:

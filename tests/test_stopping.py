@@ -98,16 +98,16 @@ def test_a_visitors_time_runs_out_within_a_game(monkeypatch):
 
 
 @pytest.mark.parametrize("leaves", [True, False])
-def test_a_chart_of_chances_ends_on_leaving_or_at_its_limit(leaves, monkeypatch):
-    monkeypatch.setattr(limits, "CHART_SECONDS", 10**6 if leaves else 0)
+def test_looking_for_blunders_ends_on_leaving_or_at_its_limit(leaves, monkeypatch):
+    monkeypatch.setattr(limits, "TURNING_SECONDS", 10**6 if leaves else 0)
     game = cardkit.play_out(cardkit.new_game("absolute", 6, seed=1, rounds=10))
     table, before = cardkit.table(game), set(threading.enumerate())
-    do(table, "chances")
+    do(table, "turning")
     started = set(threading.enumerate()) - before
     if leaves:
         do(table, "back")
     wait_until(lambda: not any(thread.is_alive() for thread in started), 30)
-    assert ("too long to play out" in text(table)) != leaves
+    assert ("None of the last moves" in text(table)) != leaves
 
 
 def test_a_chart_that_is_cut_short_says_what_it_rests_on(monkeypatch):

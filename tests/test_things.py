@@ -287,10 +287,10 @@ class TestRouter:
         monkeypatch.delenv("CARDKIT_DATA_DIR")
         router = Router(Platform(tmp_path), LobbyPage)
         data = base64.b64encode(to_bytes(cardkit.play_out(cardkit.new_game("cqns", seed=1))))
-        for action, form in (("upload", {"size": 1, "data": data}), ("chances", {})):
+        for action, form in (("upload", {"size": 1, "data": data}), ("turning", {})):
             router.answer(Message(do=action, form=form, revision=router.page.revision))
         again = partial(LocalPage.at, query={"game": router.page.thing.id})
-        assert "ck-chances" in Router(Platform(tmp_path), again).page.html()
+        assert "<h2>Where did it turn?" in Router(Platform(tmp_path), again).page.html()
 
     def test_no_page_starts_a_thread_or_reads_the_environment(self):
         ui = Path(cardkit.__file__).with_name("ui")

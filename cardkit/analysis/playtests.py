@@ -11,7 +11,7 @@ from math import isfinite, prod
 from typing import TYPE_CHECKING, Any
 
 from cardkit.analysis.counting import Counted
-from cardkit.analysis.running import MAX_GAMES, Watcher, deals, run
+from cardkit.analysis.running import MAX_GAMES, Watcher, checked_workers, deals, run
 from cardkit.analysis.simulate import Trial, play_many
 from cardkit.analysis.trials import check_metric, game_name, make_trial, trial_under
 from cardkit.bots import find_bot
@@ -22,12 +22,14 @@ from cardkit.core.decks import Deck
 from cardkit.core.declarations import options_of
 from cardkit.core.errors import CardkitError, whole_number
 from cardkit.core.game import Game
+from cardkit.core.record import FilePath
 from cardkit.core.rules import variant_name
 from cardkit.core.stopping import Stopped
 from cardkit.core.words import quoted, shown
 
 if TYPE_CHECKING:
     from cardkit.analysis.comparisons import Comparison, Sweep, Tournament
+    from cardkit.analysis.marking import Marks
     from cardkit.analysis.reports import Report
 
 MAX_RULE_SETS, MAX_SEATINGS, MOST_BOTS = 200, 1_000, 12
@@ -76,8 +78,7 @@ def _reports(
     from cardkit.analysis.setups import setup_of
 
     games = whole_number(games, "games", 1, MAX_GAMES)
-    seed = secrets.randbits(31) if seed is None else seed
-    seed = whole_number(seed, "The seed", -MAX_SEED, MAX_SEED)
+    seed = _seed(seed)
     seeds, reports = deals(seed, games, skip), []
     work = partial(play_many, studied=seeds[: STUDIED if studying else 0])
     with _watching(progress) as watcher:
@@ -93,6 +94,14 @@ def _reports(
                 _study(report, played.counted, watcher)
             reports.append(report)
     return reports
+
+
+def _seed(seed: int | None) -> int:
+    return (
+        secrets.randbits(31)
+        if seed is None
+        else whole_number(seed, "The seed", -MAX_SEED, MAX_SEED)
+    )
 
 
 def _study(report: "Report", counted: list[Counted], watcher: Watcher) -> None:
@@ -285,18 +294,37 @@ def _in_words(spec: GameSpec, setting: Mapping[str, Any], variants: Any) -> str:
 
 def tournament(
     game: str | Game,
-    bots: Mapping[str, str | Bot] | Sequence[str | Bot],
+    bots: Mapping[str, str | Bot] | Sequence[str | Bot] | FilePath,
     players: int | None = None,
-    games: int = 200,
+    games: int | None = None,
     *,
+    seconds_per_move: float | None = None,
     seed: int | None = None,
     workers: Any = None,
     progress: bool | Watcher = False,
     **settings: Any,
-) -> "Tournament":
-    """Let named bots play each deal in every seat and company. The rest is as in `playtest`."""
-    from cardkit.analysis.comparisons import Tournament
+) -> "Tournament | Marks":
+    """Let named bots play `games` deals in every seat and company. The rest is as in `playtest`.
 
+    `bots` may be a folder with a bot in each file. Each then has a process of its own, and forfeits
+    a game in which it fails or takes over `seconds_per_move`, which is 1 by default.
+    """
+    from cardkit.analysis.comparisons import Tournament
+    from cardkit.analysis.marking import files_in, mark
+
+    if isinstance(bots, str | os.PathLike):
+        seconds = 1 if seconds_per_move is None else seconds_per_move
+        if not (isinstance(seconds, int | float) and 0.01 <= seconds <= 3600):
+            raise CardkitError(f"seconds_per_move is from 0.01 to 3600, not {quoted(seconds)}.")
+        games = None if games is None else whole_number(games, "games", 1, MAX_GAMES)
+        trial, files = make_trial(game, players, **settings), files_in(bots)
+        with _watching(progress) as watcher:
+            return mark(
+                trial, files, games, seconds, _seed(seed), checked_workers(workers), watcher
+            )
+    if seconds_per_move is not None:
+        raise CardkitError("Only the bots of a folder can be held to seconds_per_move.")
+    games = 200 if games is None else games
     given = list(bots) if isinstance(bots, Mapping | list | tuple) else []
     if not isinstance(bots, Mapping):
         bots = {one if isinstance(one, str) else bot_name(one): one for one in given}

@@ -11,7 +11,7 @@ from functools import partial
 from itertools import islice
 from random import Random
 from threading import Thread
-from typing import Any
+from typing import Any, TypeVar
 
 from cardkit.analysis.simulate import Trial
 from cardkit.core.errors import CardkitError, whole_number
@@ -22,6 +22,7 @@ BATCH_SECONDS = 0.2
 WORTH_WORKERS = 2.0
 IDLE_SECONDS = 60  # that workers wait for the next run
 MAX_GAMES = 10_000_000
+T = TypeVar("T")
 Batch = tuple[int, list[Any]]  # how many deals, and each trial's rows
 Work = Callable[[Trial, range], Any]  # gives rows, as a list or an array
 Job = Callable[[range], Batch]
@@ -41,6 +42,13 @@ def deals(seed: int, games: int, skip: int = 0) -> range:
     """The games' seeds. Those of nearby run seeds do not overlap."""
     first = Random(f"playtest/{seed}").getrandbits(52) + skip
     return range(first, first + games)
+
+
+def checked_workers(workers: Any) -> Any:
+    """None, a number of processes, or a Dask client."""
+    if workers is None or hasattr(workers, "scheduler"):
+        return workers
+    return whole_number(workers, "workers", 1, 1024)
 
 
 def practise(trials: Sequence[Trial], watcher: Watcher) -> None:
@@ -67,8 +75,7 @@ def run(
 
     A game depends on its seed alone, so the rows do not depend on how the seeds are shared out.
     """
-    if workers is not None and not hasattr(workers, "scheduler"):
-        workers = whole_number(workers, "workers", 1, 1024)
+    workers = checked_workers(workers)
     practise(trials, watcher)
     rows, job, done = [work(trial, range(0)) for trial in trials], partial(_batch, work, trials), 0
     try:
@@ -107,11 +114,12 @@ def _batches(job: Job, seeds: range, workers: Any) -> Generator[Batch, None, Non
         long = timed and each * (len(seeds) - done) > WORTH_WORKERS
         if long if workers is None else workers != 1 and (timed or 8 * done > len(seeds)):
             shares = (seeds[at : at + size] for at in range(done, len(seeds), size))
-            yield from _in_parallel(job, shares, workers)
+            yield from in_parallel(job, shares, workers)
             return
 
 
-def _in_parallel(job: Job, shares: Iterator[range], workers: Any) -> Iterator[Batch]:
+def in_parallel(job: Callable[[Any], T], shares: Iterator[Any], workers: Any) -> Iterator[T]:
+    """What the job gives for each share, in their order, from worker processes."""
     import loky
 
     if cluster := hasattr(workers, "scheduler"):
@@ -119,10 +127,10 @@ def _in_parallel(job: Job, shares: Iterator[range], workers: Any) -> Iterator[Ba
     else:
         count = workers or loky.cpu_count()
         pool = loky.get_reusable_executor(
-            count, timeout=IDLE_SECONDS, initializer=_follow, initargs=(os.getpid(),)
+            count, timeout=IDLE_SECONDS, initializer=follow, initargs=(os.getpid(),)
         )
     jobs = (pool.submit(job, seeds) for seeds in shares)
-    waiting: deque[Future[Batch]] = deque()
+    waiting: deque[Future[T]] = deque()
     try:
         waiting += islice(jobs, 4 * count)
         while waiting:
@@ -138,7 +146,7 @@ def _in_parallel(job: Job, shares: Iterator[range], workers: Any) -> Iterator[Ba
             pool.shutdown(wait=False, kill_workers=True)
 
 
-def _follow(parent: int) -> None:
+def follow(parent: int) -> None:
     """In a worker: end when the process that started it does, even if that one is killed."""
     import psutil
 

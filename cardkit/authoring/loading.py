@@ -26,7 +26,7 @@ from cardkit.core.record import FilePath, read_file
 from cardkit.core.rules import variant_name
 from cardkit.core.tracing import described, is_own
 from cardkit.core.variants import make_rules
-from cardkit.core.words import quoted
+from cardkit.core.words import listed, quoted
 from cardkit.decks import images, spreadsheets
 
 MAX_BYTES = 1_000_000
@@ -73,7 +73,7 @@ def _run(file: str, source: str) -> list[str]:
     """All of a file is added, or none of it."""
     undo = undoable()
     try:
-        return _added(*_classes(file, source))
+        return _added(*_classes(file, source), file)
     except Exception as error:
         undo()
         if isinstance(error, SyntaxError):
@@ -110,16 +110,17 @@ def _shape(node: object) -> object:
     return [*map(_shape, node)] if isinstance(node, list) else node
 
 
-def _added(classes: Sequence[Any], code: str) -> list[str]:
+def _added(classes: Sequence[Any], code: str, file: str) -> list[str]:
     names = []
     for cls in classes:
         if not issubclass(cls, Engine | Bot):
             continue
-        cls._code = code
+        cls._code, cls._file = code, file
         bot = issubclass(cls, Bot)
         unfinished = inspect.isabstract(cls) if bot else unwritten(cls)
         if cls.__name__[0] == "_" or (unfinished and cls.__subclasses__()):
             continue
+        _check_name(cls, file)
         if bot:
             _add_bot(cls)
         elif (spec := spec_behind(cls)) and spec.engine is not cls:
@@ -133,6 +134,32 @@ def _added(classes: Sequence[Any], code: str) -> list[str]:
             "cardkit.Bot."
         )
     return names
+
+
+def _check_name(cls: type, file: str) -> None:
+    """A file may be loaded again, but may not take the place of another file's class."""
+    spec = spec_behind(cls)
+    rivals: list[type] = [one.engine for one in GAMES.values()]
+    if issubclass(cls, Bot):
+        rivals = list(BOTS.values())
+    elif spec and spec.engine is not cls:
+        rivals = list(spec.variants)
+    for rival in rivals:
+        theirs = vars(rival).get("_file", file)
+        if variant_name(rival) == variant_name(cls) and theirs != file:
+            raise CardkitError(f"{theirs} and {file} both have a class {cls.__name__}. Rename one.")
+
+
+def bot_in(path: FilePath) -> Any:
+    """Run a file, and give the class of its one bot. Nothing is made known by name."""
+    bots = [cls for cls in _classes(*_read(path))[0] if issubclass(cls, Bot)]
+    bots = [cls for cls in bots if cls.__name__[0] != "_" and not cls.__subclasses__()]
+    if not bots:
+        raise CardkitError("It has no bot: no class that extends cardkit.Bot.")
+    if bots[1:]:
+        names = listed(cls.__name__ for cls in bots)
+        raise CardkitError(f"It has the bots {names}. Start the names of all but one with _.")
+    return bots[0]
 
 
 def _add_variant(spec: GameSpec, variant: type[Engine]) -> None:

@@ -112,10 +112,12 @@ def tell(
 
 
 def first_reaction(
-    engine: Engine, bots: dict[int, SeatedBot], rng: Random
+    engine: Engine, bots: dict[int, SeatedBot], rng: Random, asked: list[int] | None = None
 ) -> tuple[int, Any] | None:
     """A seat that reacts now, and its move. They are asked in a random order, to be fair."""
     for seat in rng.sample(list(bots), len(bots)):
+        if asked is not None:  # So that an error can be put down to the right bot.
+            asked.append(seat)
         if (move := bots[seat].react(engine, rng)) is not None:
             return seat, move
     return None
@@ -149,14 +151,16 @@ def play_on(
     stop, counts = current_stop.get(), trace.counts if trace else []
     next_look = (engine.turns // engine.players + 1) * engine.players if trace else inf
     this_round, made, seat = engine.rounds_played, 0, 0
-    may_react = has_reactions(engine.rules)
+    may_react, asked = has_reactions(engine.rules), list[int]()
     try:
         while made < limit and not engine.outcome:
             seat = engine.to_move()[0]
             bot = bots[seat]
             if not bot.needs_moves and trace and (made + trace.phase) % LISTED_EVERY == 0:
                 counts.append(len(moves_in_turn(engine, seat)))
-            if may_react and (reaction := first_reaction(engine, bots, rng)):
+            reaction = first_reaction(engine, bots, rng, asked) if may_react else None
+            asked.clear()
+            if reaction:
                 seat, move = reaction
             else:
                 move = bot.decide(engine, rng, counts)
@@ -175,4 +179,4 @@ def play_on(
                 break
     finally:
         if trace:
-            trace.moves, trace.seat = trace.moves + made, seat
+            trace.moves, trace.seat = trace.moves + made, asked[-1] if asked else seat

@@ -10,7 +10,7 @@ from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
 from cardkit.bots.loop import first_reaction, play_on, seated
-from cardkit.bots.simple import Greedy, GreedyForAny, greedy_for, split
+from cardkit.bots.simple import Greedy, GreedyForAny, RandomBot, greedy_for, split
 from cardkit.core.bot import Bot
 from cardkit.core.catalog import GameSpec, spec_of
 from cardkit.core.chance import Chance
@@ -141,10 +141,8 @@ class Node:
 class Tree:
     def __init__(self, view: Any) -> None:
         self.seat, self.greedy = view.seat, greedy_for(view.rules)
-        # With no rule of thumb and nothing learnt, it plays on at random.
-        learnt = self.greedy.learnt(view)
-        self.blind = isinstance(self.greedy, GreedyForAny) and not learnt
-        player = self.greedy if learnt else self.greedy.for_playouts()
+        player = playout_bot(view)
+        self.blind = isinstance(player, RandomBot)
         self.bots = seated([player] * view.players, view.rules)
         self.reacts = has_reactions(view.rules)
         self.nodes: dict[Hashable, Node] = {}
@@ -216,6 +214,12 @@ class Tree:
         own, added = split(view, legal)
         likely = self.greedy.shortlist(view, own, rng) if own else []
         return [*dict.fromkeys([self.greedy.among(view, legal, rng), *added, *likely])]
+
+
+def playout_bot(view: Any) -> Bot:
+    """Who plays an imagined game on. With no rule of thumb and nothing learnt, that is chance."""
+    greedy = greedy_for(view.rules)
+    return greedy if greedy.learnt(view) else greedy.for_playouts()
 
 
 def _secrets(game: Engine, seat: int) -> Hashable:

@@ -47,7 +47,7 @@ BOTS: dict[str, type[Bot]] = {}  # those that `load_code` has found, by name
 
 def is_built_in(bot: Bot) -> bool:
     """Whether it is one of cardkit's own, and so needs no checking."""
-    return type(bot).__module__.startswith("cardkit.")
+    return type(bot).__module__.startswith(("cardkit.bots.", "cardkit.games."))
 
 
 def bot_name(bot: Bot) -> str:

@@ -295,7 +295,8 @@ class Game:
             if seat not in step.sightings:
                 step.sightings[seat] = sighting(step.engine, seat, step.events)
         earlier = self._memories.get(seat) or Memory(view_of(line[0].engine, seat), Game)
-        self._memories[seat] = earlier.of(tuple([step.sightings[seat] for step in line]), line)
+        seen = tuple([step.sightings[seat] for step in line])
+        self._memories[seat] = earlier.of(seen, lambda number: view_of(line[number].engine, seat))
         return self._memories[seat]
 
     def sentence(self, step: Step) -> str:

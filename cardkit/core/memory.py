@@ -45,8 +45,16 @@ class Memory:
         self._solutions: dict[bool, Solution] = {}  # the latest, by whether it is careful
         self._round: Memory | None = None  # of this round alone, if it is not the first
 
-    def of(self, sightings: tuple[Sighting, ...], steps: Sequence[Step] = ()) -> "Memory":
-        """The same seat's memory of these steps. It keeps any work that still holds."""
+    @property
+    def opening(self) -> View:
+        """The seat's view of this round's deal."""
+        return self._round.first if self._round else self.first
+
+    def of(self, sightings: tuple[Sighting, ...], view_at: Callable[[int], View]) -> "Memory":
+        """The same seat's memory at another moment. It keeps any work that still holds.
+
+        `view_at` is asked only for the view after the move that ended the last round.
+        """
         if sightings == self.sightings:
             return self
         other = Memory(self.first, self.as_game)
@@ -56,10 +64,10 @@ class Memory:
             if sightings[: len(explained)] == explained:
                 other._solutions[careful] = solution
         if dealt := _last_deal(sightings):
-            first = view_of(steps[dealt].engine, self.first.seat)
+            first = view_at(dealt)
             kept = self._round if self._round and self._round.first == first else None
             since = (_as_deal(sightings[dealt]), *sightings[dealt + 1 :])
-            other._round = (kept or Memory(first, self.as_game)).of(since)
+            other._round = (kept or Memory(first, self.as_game)).of(since, view_at)
         return other
 
     def then(self, seen: Sighting, engine: Engine) -> "Memory":

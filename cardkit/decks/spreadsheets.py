@@ -178,7 +178,10 @@ def _columns(records: list[dict[str, str]]) -> dict[str, Any]:
 
 def _value(text: str) -> Any:
     number = text.replace("−", "-")
-    if re.fullmatch(r"[+-]?(0|[1-9][0-9]{0,14})?(\.[0-9]+)?(E[+-][0-9]{2})?", number) and number.strip("+-")[:1] not in "E":
+    if (
+        re.fullmatch(r"[+-]?(0|[1-9][0-9]{0,14})?(\.[0-9]+)?(E[+-][0-9]{2})?", number)
+        and number.strip("+-")[:1] not in "E"
+    ):
         return int(float(number)) if float(number).is_integer() else float(number)
     return {"true": True, "false": False}.get(text.lower(), text)
 

@@ -159,7 +159,9 @@ def test_a_whole_game_from_a_link_opens_in_python(host, device, name, rules, tur
     game.go_to(0)
     assert piles_of(game.engine) == piles_of(dealt.engine)
     expect(page.locator(".ck-graph svg")).to_have_count(int(name == "cqns"))
-    expect(page.get_by_text("Chart the winning chances")).to_have_count(0)
+    if name == "cqns":
+        press(page, "Where did it turn?")
+        expect(page.get_by_role("heading", name="Where did it turn?")).to_be_visible(timeout=30_000)
 
 
 def test_a_record_from_python_opens_and_a_moment_goes_to_another_device(host, device):

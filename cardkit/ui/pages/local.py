@@ -8,6 +8,7 @@ from cardkit.core import saving
 from cardkit.core.bot import Bot
 from cardkit.core.errors import CardkitError
 from cardkit.core.game import Game
+from cardkit.core.referee import read_move
 from cardkit.core.stopping import Stop
 from cardkit.core.tracing import is_own
 from cardkit.looks import spelled
@@ -20,6 +21,7 @@ from cardkit.ui.pages.base import Query
 from cardkit.ui.pages.printer import PrintPage
 from cardkit.ui.pages.room import RoomPage
 from cardkit.ui.pages.table import TablePage
+from cardkit.ui.turning import Turn, Turning
 
 if TYPE_CHECKING:
     from cardkit.ui.router import Router
@@ -51,7 +53,7 @@ class LocalPage(TablePage):
         )
         if self.unsaved:
             self.thing.series = new_id()
-        self.charting: Stop | None = None
+        self.looking: Stop | None = None
         platform = self.platform
         own = filter(is_own, self.game.rules.variants)
         platform.variants = tuple(dict.fromkeys([*platform.variants, *own]))
@@ -125,7 +127,7 @@ class LocalPage(TablePage):
     def leave(self) -> None:
         super().leave()
         self.controller.conceal()
-        self._stop_charting()
+        self._stop_looking()
 
     def _replace(self, controller: LocalController, spare: bool = False) -> None:
         thing = Thing(kind="game", spare=spare, parent=self.parent)
@@ -218,48 +220,52 @@ class LocalPage(TablePage):
         self.router.open(RoomPage.hosting(self.router, game))
 
     @property
-    def _chart_id(self) -> str:
-        return id_of(f"chart {self.thing.id} {self.controller.marks()[self.game.tree.line[-1]]}")
+    def _turning_id(self) -> str:
+        return id_of(f"turning {self.thing.id} {self.controller.marks()[self.game.tree.line[-1]]}")
 
     @property
-    def chances(self) -> str:
-        """The address of this line's chart, if it has been drawn."""
-        found = self.things.find(self._chart_id, "memo")
-        return found[1].decode() if found else ""
+    def turning(self) -> Turning | None:
+        """This line's blunders, if they have been looked for."""
+        if not self.game.tree.line[-1].engine.outcome:
+            return None
+        if not (found := self.things.find(self._turning_id, "memo")):
+            return None
+        return Turning([Turn(*turn) for turn in found[0].state["turns"]], found[0].state["left"])
 
-    def _stop_charting(self) -> None:
-        stop, self.charting = self.charting, None
+    def _stop_looking(self) -> None:
+        stop, self.looking = self.looking, None
         if stop:
             stop.set()
 
-    def do_chances(self) -> None:
-        if self.chances or self.charting:
+    def do_turning(self) -> None:
+        """Look for the people's blunders, or for the bots' if only bots played."""
+        game, stop, id = self.game.copy(), Stop(limits.TURNING_SECONDS), self._turning_id
+        so_far = self.turning or Turning([], self.controller.length)
+        if self.looking or not so_far.left or not game.tree.line[-1].engine.outcome:
             return
         self.platform.take_a_share()
-        game, stop = self.game.copy(), Stop(limits.CHART_SECONDS)
-        kept = Thing(id=self._chart_id, kind="memo", spare=True)
+        seats = self.controller.humans or list(range(game.players))
 
-        def draw() -> str:
-            from cardkit.analysis.charts import draw_chances
-            from cardkit.analysis.pages import picture_url
-
-            try:
-                with stop.applied():
-                    return picture_url(draw_chances(game).svg())
-            except CardkitError:
-                if self.charting is stop:
-                    raise
-                return ""  # Nobody is waiting for it now.
-
-        def drawn(chart: str | None) -> None:
-            if self.charting is stop:
-                self.charting = None
+        def found(turning: Turning | None) -> None:
+            if self.looking is stop:
+                self.looking = None
                 with suppress(CardkitError):  # The page says that it cannot save.
-                    if chart:
-                        self.things.save(kept, chart.encode())
+                    if turning:
+                        kept = Thing(id=id, kind="memo", spare=True, state=turning._asdict())
+                        self.things.save(kept, b"")
 
-        self.charting = stop
-        self.router.start(self, draw, drawn)
+        self.looking = stop
+        self.platform.redraw()  # The site has one thread, and is about to be busy.
+        self.router.start(self, lambda: so_far.further(game, seats, stop), found)
+
+    @perishable
+    def do_better(self, move: int) -> None:
+        """Go back to a blunder, and make the better move in its place."""
+        for turn in self.turning.turns if self.turning else ():
+            if turn.move == move:
+                self.controller.go_to(move - 1)
+                self.game.play(turn.better, turn.seat)
+                self.controller.live = True
 
     def context(self) -> dict[str, Any]:
         controller, game = self.controller, self.game
@@ -274,6 +280,8 @@ class LocalPage(TablePage):
         return super().context() | {
             "links": (links.to_deal(controller), links.to_moment(controller)) if sharing else None,
             "noted": noted,
+            "turning": self.turning,
+            "read_move": read_move,
             "branches": [
                 f"Move {fork.after + 1}: {spelled(game.spec, game.sentence(fork.steps[0]))}"
                 for fork in islice(forks, BRANCHES_SHOWN)
