@@ -124,5 +124,5 @@ if __name__ == "__main__":
         del GAMES[name].engine.outlook
     for name in sys.argv[1:] or SETTINGS:
         print(json.dumps(measure(name, outlooks.get(name))), flush=True)
-        if name in ("goofspiel", "hearts", "market"):
+        if name in ("hearts", "market"):
             print(json.dumps(search(name, 96)), flush=True)

@@ -10,6 +10,7 @@ from cardkit.analysis.values import BUDGET, Blunder, Value, blunder_at, values_o
 from cardkit.core.errors import CardkitError, whole_number
 from cardkit.core.game import Game, checked_game
 from cardkit.core.tracing import explained
+from cardkit.core.words import counted
 from cardkit.drawing import Drawing
 from cardkit.looks import SEAT_COLOURS, spelled
 
@@ -90,7 +91,7 @@ def draw_tree(tree: "nx.DiGraph[Node]") -> Drawing:
         x, edges = len(node), list(tree[node].items())
         shown = edges if whole else edges[:SHOWN] if on_line else []
         heights = [draw(child, edge["best"]) for child, edge in shown]
-        more = f"{len(edges) - len(shown)} {'more ' if shown else ''}moves"
+        more = counted(len(edges) - len(shown), "more move" if shown else "move")
         if edges[len(shown) :] or not edges:
             write(
                 x + 0.06, rows, more if edges else tree.nodes[node]["ending"], va="center", c="0.4"
@@ -116,7 +117,7 @@ def draw_tree(tree: "nx.DiGraph[Node]") -> Drawing:
 
     draw((), True)
     columns = max(map(len, tree)) + 0.7
-    figure.set_size_inches(max(5, 2.3 * columns), 1 + 0.3 * rows)
+    figure.set_size_inches(max(5, 2.7 * columns), 1 + 0.3 * rows)
     axes.set(xlim=(-0.05, columns), ylim=(rows - 0.5, -0.9))
     axes.set_axis_off()
     title = "The best line is bold. Each % is the mover's share of the win"

@@ -5,9 +5,10 @@ hand holds twice. They are worked out from the view alone, and from what the cla
 They hold only numbers and text, so that they are quick to send to another process.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from statistics import quantiles
 from typing import Any, NamedTuple
 
 from cardkit.core.cards import Card
@@ -20,6 +21,7 @@ from cardkit.core.sightings import Sighting
 
 Features = list[Hashable]
 Part = tuple[str, str, Any]  # of a move: its verb, which part, and that part's value
+SMALL_DECK = 20  # different cards
 FEW = 10  # cards in a pile, for each of them to be a feature
 RECALLED = 3  # of the latest moves that named a card, and of the latest cards shown
 MOVES_RECALLED = 40
@@ -89,7 +91,20 @@ class Describer:
         self.lowest_wins = rules.game.lowest_wins
         self.partners = {seat: team for team in open_teams(rules, players) for seat in team}
         self.by_name = {str(card): card for card in new_engine(rules, players).cards()}
+        numbers = defaultdict[str, list[float]](list)
+        for card in self.by_name.values():
+            for name, value in traits_of(card).numbers:
+                numbers[name].append(value)
+        self._cuts = {name: quantiles(some) for name, some in numbers.items() if some[1:]}
+        self.levels = cache(self._levels)
         self._parts: dict[Hashable, tuple[Part, ...]] = {}
+
+    def _levels(self, card: Any) -> tuple[tuple[str, Any], ...]:
+        """The deck's quartiles that its numbers are over, so that near numbers are learnt alike."""
+        found = []
+        for name, value in traits_of(card).numbers:
+            found += [(f"{name} over", cut) for cut in self._cuts.get(name, ()) if value > cut]
+        return tuple(found)
 
     def parts(self, move: Any) -> tuple[Part, ...]:
         """Its verb, each of its cards, and its target. A card or a number in its words is one."""
@@ -184,23 +199,30 @@ class Moment:
     def of_card(self, verb: str, card: Any) -> Features:
         """What it is, and how it compares with each pile and with the state."""
         traits = traits_of(card)
-        found: Features = [(verb, trait) for trait in traits.all]
-        found += [(verb, traits.all[-1], one) for one in self.own]
+        levels = self.describer.levels(card)
+        # Each card of a big deck comes too seldom to learn much about it alone.
+        general = (*traits.kinds, *levels) or traits.all
+        alone = traits.all[-1:] if len(self.describer.by_name) <= SMALL_DECK else general
+        found: Features = [(verb, trait) for trait in (*traits.all, *levels)]
+        found += [(verb, trait, one) for one in self.own for trait in alone]
         for label, summary in self.piles:
-            counts, highest, size = summary.counts, summary.highest, min(summary.size, 4)
-            for trait in traits.all:
-                found.append((verb, label, trait[0], min(counts.get(trait, 0), 4)))
+            counts, size = summary.counts, min(summary.size, 4)
+            found += [
+                (verb, label, one[0], min(counts[one], 4)) for one in traits.all if one in counts
+            ]
             for name, value in traits.numbers:
-                if summary.size < 4:
-                    found.append(
-                        (verb, label, name, "by", coarse(value - summary.top.get(name, 0)))
-                    )
                 for kind in traits.kinds or (None,):
-                    if (best := highest.get((name, kind))) is not None:
-                        found.append((verb, label, size, name, "best", coarse(value - best)))
+                    if (best := summary.highest.get((name, kind))) is None:
+                        continue
+                    beats = (value > best) - (value < best)
+                    found.append((verb, label, name, "beats", beats))
+                    found.append((verb, label, size, name, "beats", beats))
+                    found.append((verb, label, name, "by", coarse(value - best)))
+                    if size < 4:  # such as a trick
+                        found += [(verb, label, "beats", beats, level) for level in levels]
         for name, word in self.words:
             fits = None if word is None else any(word == value for _, value in traits.all)
-            found += [(verb, name, fits, trait) for trait in traits.all]
+            found += [(verb, name, fits, trait) for trait in general]
         for name, number in self.numbers:
             found += [
                 (verb, name, field, coarse(value - number)) for field, value in traits.numbers

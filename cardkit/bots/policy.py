@@ -13,7 +13,7 @@ from cardkit.bots.features import Features, Heard, Moment, Part, describer_of
 from cardkit.core.rules import Rules
 from cardkit.core.views import memory_in
 
-SHARPNESS = 3  # Once it has learnt, it keeps closer to its best moves than it did in practice.
+SHARPNESS = 4  # Once it has learnt, it keeps closer to its best moves than it did in practice.
 
 
 class Weighed(NamedTuple):

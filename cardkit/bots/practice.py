@@ -141,7 +141,7 @@ class Practice:
             if self.choices and more and -2 < lead < 3:
                 self._try_looking_ahead()
             else:
-                self.policy.looks_ahead, self.done = lead > 2 or not self.choices, True
+                self.policy.looks_ahead, self.done = lead > 1.5 or not self.choices, True
                 self._expected, self._squares = {}, {}
 
     def _practise(self) -> None:
