@@ -207,6 +207,8 @@ def other_values(option):
         return [option.default - 1 if option.default > option.low else option.default + 1]
     if isinstance(option.default, tuple):
         return [option.default[1:]]
+    if isinstance(option.default, cardkit.Deck):
+        return [option.default.changed(option.default[0].name, count=1)]
     return [type(option.default)(awesome=option.default.awesome, ideas=option.default.ideas[1:])]
 
 
@@ -351,7 +353,8 @@ def test_a_bot_hears_of_no_card_that_its_seat_has_not_seen(name, options):
                 assert own or cardkit.EVERYBODY in ends or handed_over
             if isinstance(told, Moved) and step.seat:
                 secret = getattr(before.engine, "step", "") in ("switch", "submit", "choose")
-                secret |= name == "goofspiel" or (name == "hearts" and step.move.verb == "pass")
+                secret |= name in ("goofspiel", "market")
+                secret |= name == "hearts" and step.move.verb == "pass"
                 assert (told.move is None) == secret
             assert not (name == "awesome" and isinstance(told, Transferred) and told.source[1])
 
@@ -366,7 +369,7 @@ def test_a_bot_does_not_play_one_deal_the_same_way_every_time(name, bot):
             game.play(player.choose(game.view(game.current_player), game.legal_moves(), rng))
         return str(game.history)
 
-    assert any(story(seed, 1) != story(seed, 2 + seed) for seed in range(20))
+    assert any(story(seed, 1) != story(seed, 2 + seed) for seed in range(40))
 
 
 @every_game

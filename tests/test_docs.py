@@ -57,7 +57,16 @@ def test_a_games_page_has_its_rules(name):
     assert TABLES.search(page)[0] == tables(GAMES[name])
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+LONG = ("tutorial.md", "lecturers.md")
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        pytest.param(one, id=one.name, marks=[pytest.mark.slow] * (one.name in LONG))
+        for one in PAGES
+    ],
+)
 def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch, own_games):
     monkeypatch.chdir(tmp_path)
     text = page.read_text(encoding="utf-8")

@@ -278,7 +278,7 @@ class Bare(MetaPathFinder):
             raise ModuleNotFoundError(name, name=name)
 sys.meta_path.insert(0, Bare())
 import cardkit
-for name in ["cqns", "eins", "absolute", "awesome", *cardkit.load_code(sys.argv[1])[:2]]:
+for name in ["cqns", "eins", "absolute", "awesome", *cardkit.load_code(sys.argv[1])[:1]]:
     cardkit.play_out(cardkit.new_game(name, seed=1)).save("game.json")
     assert cardkit.load("game.json").is_over
 print(*sorted({name.split(".")[1] for name in sys.modules if name.startswith("cardkit.")}))

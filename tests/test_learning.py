@@ -106,7 +106,7 @@ class TestLearning:
 
     def test_a_comparison_says_that_a_bad_one_is_not(self, some_practice):
         found = cardkit.compare("eins", {"a": {}, "b": {"variants": [Resign]}}, 2, 60, **RUN)
-        assert "the move “resign” was " in str(found)
+        assert "the move “resign” was " in str(found) and "“pass”" not in str(found)
 
     def test_progress_is_told(self, some_practice):
         seen = []

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -60,10 +61,18 @@ def test_a_bot_remembers_and_imagines_but_sees_only_its_seat(game, players, tmp_
     for file in folder.glob("*.py"):
         file.write_text(file.read_text().replace("GreedyBot", "Bot"))
     options = {"play_to": 27} if game == "hearts" else {}
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("cardkit.analysis.marking.TABLES_EACH", 1)
-        found = cardkit.tournament(game, folder, players, 1, seconds_per_move=30, **options)
+    found = cardkit.tournament(game, folder, players, 1, seconds_per_move=30, **options)
     assert found.faults.empty and found.summary.games.min() >= players
+
+
+@pytest.mark.slow
+def test_neither_the_seating_nor_a_crash_favours_one_of_two_equal_bots(tmp_path, own_games):
+    cardkit.load_code(Path(__file__).with_name("learnt_games.py"))
+    lines = {"giver": "return 'give'", "y": "return 'keep'", "z": "return 'keep'", "crash": "1 / 0"}
+    found = cardkit.tournament("helping", folder_of(tmp_path, lines), games=60, seed=1)
+    y, z = found.summary.loc["y"], found.summary.loc["z"]
+    assert y.low < z.high and z.low < y.high and found.summary.estimate["crash"] == 0
+    assert found.summary.high["giver"] < min(y.estimate, z.estimate)
 
 
 @pytest.mark.slow

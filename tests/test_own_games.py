@@ -143,7 +143,8 @@ class TestAsForTheBuiltInGames:
         one, two = (cardkit.playtest("kuhn", workers=n, **run).games for n in (1, 2))
         assert one.equals(two) and set(one["seat_score_0"]) == {-20, -10, 10, 20}
 
-    def test_one_player(self, tmp_path):
+    @pytest.mark.slow
+    def test_one_player(self, tmp_path, full_practice):
         cardkit.add_game(own.Patience)
         assert "All checks passed" in cardkit.check("patience")
         report = cardkit.playtest("patience", games=50, skill=True, seed=1, workers=1)

@@ -115,7 +115,8 @@ class TestReading:
             ("name,power\nWolf,3\nwolf,4", "Row 3 has the name of row 2"),
             ("name,power\n,3", "Row 2 has no name"),
             ("name,power\nWolf,3,4", "Row 2 has '4' in a column with no heading"),
-            ("name,power,Power\nWolf,3,4", "a word of its own"),
+            ("name,power,Power\nWolf,3,4", "both mean power"),
+            ("name,power\na,1\nb,1O\nc,3", "Row 3 has '1O' among the numbers of power"),
             ("name,count\nWolf,many", "Row 2.*count is 'many'"),
             ("name,count\nWolf,2\nTotal,2", "Row 3 looks like a total"),
             ("name;power\nWolf;1.000", "thousands or a fraction"),
@@ -180,6 +181,8 @@ class TestAnOption:
         cardkit.save_rules(tmp_path / "r", "pack")
         pack()
         assert cardkit.new_game(**cardkit.load_rules(tmp_path / "r")).rules.deck == rules.deck
+        (tmp_path / "r").write_text("game = pack\ndeck = cards.csv\ndeck.Wolf.Power = 8")
+        assert cardkit.load_rules(tmp_path / "r")["deck"][0].power == 8
 
     def test_the_rules_panel_takes_a_file(self, pack):
         pack()
@@ -217,7 +220,7 @@ class TestOnPaper:
         assert tops == sorted(set(tops)) and words["word"]["size"] >= 7
         with pdfplumber.open(tmp_path / "p.pdf") as pdf:
             assert len(pdf.pages[0].images) == 1
-        table = cardkit.table(cardkit.new_game("pack"), open_hands=True)
+        table = cardkit.table(cardkit.new_game("pack", position={"hands": [["Wolf"], ["b"]]}))
         assert 'src="data:image/jpeg' in table._html and "First\nSecond" in table._html
 
     def test_a_print_that_fails_leaves_nothing(self, pack, tmp_path):
@@ -247,7 +250,9 @@ class TestOnPaper:
 
 
 class TestNothingIsDropped:
-    @pytest.mark.parametrize("first", ["hand size 6", "handsize: 6", "Poison Pill", "swaps off"])
+    @pytest.mark.parametrize(
+        "first", ["hand size 6", "handsize: 6", "Poison Pill", "swaps off", "variants blue_shell"]
+    )
     def test_a_rule_is_not_taken_for_a_title(self, first, tmp_path):
         (tmp_path / "r").write_text(f"{first}\ngame = absolute")
         with pytest.raises(cardkit.CardkitError, match=f"Line 1, '{first}'|handsize"):

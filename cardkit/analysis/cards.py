@@ -90,11 +90,11 @@ def findings_of(table: pd.DataFrame) -> list[str]:
 
 
 def kinds_of(games: Sequence[Counted]) -> dict[str, tuple[int, int]]:
-    """For each kind of move, how often it was offered and chosen."""
+    """For each kind of move that a user's rules have added, how often it was offered and chosen."""
     offered, chosen = Counter[str](), Counter[str]()
     for game in games:
         for (_, (kind, card)), counts in game.counts.items():
-            if not card:
+            if not card and kind in game.own:
                 offered[kind] += counts[0]
                 chosen[kind] += counts[1]
     return {kind: (offered[kind], chosen[kind]) for kind in sorted(offered)}

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from cardkit.core.declarations import NOBODY
 from cardkit.core.engine import Engine
 from cardkit.core.machinery import chance_of, declared_by, has_reactions
+from cardkit.core.moves import Move
 from cardkit.core.piles import piles_of
 from cardkit.core.referee import legal_moves, reactions
 from cardkit.core.rules import Rules
@@ -23,6 +24,7 @@ class Counted(NamedTuple):
     counts: dict[tuple[int, Name], list[int]]
     picks: dict[str, list[int]]  # by card: the same, at decisions where it could have been left
     luck: dict[tuple[int, str], float]  # how many more copies a seat was dealt than chance expects
+    own: set[str]  # the kinds of move that are a user's or a variant's, and not a built-in game's
 
 
 class MoveCounter:
@@ -32,6 +34,7 @@ class MoveCounter:
         self.deck = {str(card) for card in engine.cards()}
         self.rules, self.reacts = engine.rules, has_reactions(engine.rules)
         self._known: dict[str, tuple[str, list[str]]] = {}
+        self._written: set[str] = set()
         self._begin()
 
     def _begin(self) -> None:
@@ -44,13 +47,16 @@ class MoveCounter:
         """The game that has just ended. It is then ready for the next."""
         self.luck.look(engine)
         counts = dict(self.counts), dict(self.picks), dict(self.luck.extra)
+        own = {self._split(verb)[0] for verb in self._written}
         self._begin()
-        return Counted(moves, bool(engine.outcome), engine.winners, *counts)
+        return Counted(moves, bool(engine.outcome), engine.winners, *counts, own)
 
     def names(self, moves: Iterable[Any]) -> dict[Name, int]:
         """Each name, and how many of these moves have it."""
         cards_by_verb = defaultdict[str, list[Any]](list)
         for move in moves:
+            if type(move) is Move:
+                self._written.add(move.verb)
             cards_by_verb[move.verb] += ("", *move.cards)
         found = defaultdict[Name, int](int)
         for verb, cards in cards_by_verb.items():

@@ -6,6 +6,7 @@ missed still has a place, so the list decides only which numbers keep one meanin
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
+from enum import Enum
 from functools import lru_cache
 from importlib.util import find_spec
 from math import ceil
@@ -67,7 +68,7 @@ class Encoding:
             if place is None:
                 place = len(self.features) + crc32(ascii(feature).encode()) % SPARE_FEATURES
             found[place] += amount
-        return found.clip(-LARGEST, LARGEST)
+        return np.nan_to_num(found).clip(-LARGEST, LARGEST)
 
     def _facts(self, view: Any) -> Iterator[tuple[Feature, float]]:
         """Made from the view alone. What each seat has is listed from the viewer's own."""
@@ -92,7 +93,7 @@ def _flat(
         return
     if isinstance(value, int | float) and not is_pile:
         yield path, value
-    elif isinstance(value, int | str) or _is_in(value, deck):
+    elif isinstance(value, int | str | Enum) or _is_in(value, deck):
         yield f"{path}={str(value)[:40]}", 1
     elif isinstance(value, tuple | list | set | frozenset):
         items = sorted(value, key=str) if isinstance(value, set | frozenset) else value
@@ -104,7 +105,9 @@ def _flat(
         if cards:
             yield from _flat(items[-1], f"{path}/top", depth, deck, is_pile)
     else:
-        parts = value if isinstance(value, dict) else getattr(value, "__dict__", {})
+        parts = value if isinstance(value, dict) else getattr(value, "__dict__", None)
+        if parts is None:
+            parts = {name: getattr(value, name, None) for name in getattr(value, "__slots__", ())}
         for name, item in parts.items():
             if not str(name).startswith("_"):
                 yield from _flat(item, f"{path}/{name}", depth - 1, deck, is_pile)

@@ -53,10 +53,11 @@ def _half_width(pull: Column, alpha: float) -> float:
     return float(stdtrit(len(pull) - 1, 1 - alpha / 2) * pull.std(ddof=1) / sqrt(len(pull)))
 
 
-def widening(pull: Column, learner: Column | None, alpha: float) -> float:
+def widening(pull: Column, learner: Column | None) -> float:
     """How much wider an interval must be, since learners differ by the luck of their practice.
 
     What they differ by beyond chance is added to the variance, with Satterthwaite's correction.
+    That is worked out for 95%, since four learners say too little of the far tails.
     """
     groups = [] if learner is None else [pull[learner == one] for one in np.unique(learner)]
     groups = [group for group in groups if len(group)]
@@ -65,7 +66,7 @@ def widening(pull: Column, learner: Column | None, alpha: float) -> float:
     between = sum(len(one) * (one.mean() - pull.mean()) ** 2 for one in groups) / (len(groups) - 1)
     extra = max(0, between - within)
     freedom = (within + extra) ** 2 / (within**2 / (len(pull) - 1) + extra**2 / (len(groups) - 1))
-    wider = stdtrit(freedom, 1 - alpha / 2) / stdtrit(len(pull) - 1, 1 - alpha / 2)
+    wider = stdtrit(freedom, 1 - ALPHA / 2) / stdtrit(len(pull) - 1, 1 - ALPHA / 2)
     return max(1, float(wider * sqrt(1 + extra / within)))
 
 
@@ -84,7 +85,7 @@ def estimate(ratio: Ratio, alpha: float = ALPHA) -> Estimate:
         least, most = ratio.scale
         share = wilson((value - least) / (most - least), games)
         return Estimate(value, *(least + part * (most - least) for part in share[1:]))
-    wider = widening(ratio.pull(), ratio.learner, alpha)
+    wider = widening(ratio.pull(), ratio.learner)
     # A share that was always 0 or 1 has no spread, but is not certain.
     if ratio.by_game() or (ratio.share and value in (0, 1)):
         return wilson(value, games / wider**2, alpha)
@@ -101,7 +102,7 @@ def difference(new: Ratio, old: Ratio, alpha: float = ALPHA) -> Estimate:
     if not isfinite(value):
         return UNKNOWN
     pull = new.pull() - old.pull()
-    wider = widening(pull, _learner_of(new, old), alpha)
+    wider = widening(pull, _learner_of(new, old))
     if (new.by_game() and old.by_game()) or (new.share and np.allclose(pull, 0)):
         # One imagined game each way, so that rare events do not look certain (Bonett and Price).
         pull = np.append(pull, [1, -1])
@@ -148,6 +149,6 @@ def gap_change(new: list[Ratio], old: list[Ratio], alpha: float = ALPHA) -> Esti
     half = stdtrit(count + 1, 1 - alpha / len(gaps[0]) / 2) * np.sqrt(squares) / count
     middle, learner = contrasts @ values, _learner_of(new[0], old[0])
     for pair in np.ndindex(half.shape) if learner is not None else ():
-        half[pair] *= widening(contrasts[pair] @ pulls, learner, alpha / len(gaps[0]))
+        half[pair] *= widening(contrasts[pair] @ pulls, learner)
     value, low, high = (float((middle + way * half).min(1).max()) for way in (0, -1, 1))
     return Estimate(value, max(-1, low), min(1, high))

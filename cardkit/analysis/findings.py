@@ -5,7 +5,8 @@ from collections.abc import Container
 from math import isfinite
 from typing import TYPE_CHECKING
 
-from cardkit.analysis.estimates import Estimate, wilson
+from cardkit.analysis.estimates import Estimate, widening, wilson
+from cardkit.analysis.measures import ratio_of
 from cardkit.analysis.metrics import Metric
 from cardkit.core.words import counted, listed
 
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from cardkit.analysis.reports import Report
 
 MOST_NAMED = 6
+DISAGREEING = 5  # how many times wider the luck of learning makes an interval, to be worth a word
 FAIR = 0.05  # the widest gap between seats that is called fair
 SHARE = Metric("share", "", "", share=True)
 HARDLY_EVER, OFFERS = 0.01, 30  # a move that was made so seldom, of at least so many times
@@ -193,6 +195,16 @@ def unmade_moves(report: "Report", but: Container[str] = ()) -> list[str]:
     return found[:MOST_NAMED]
 
 
+def _learners(report: "Report") -> list[str]:
+    ratios = (ratio_of(report.games, report.metrics[name]) for name in ("win_share_0", "turns"))
+    if any(one.per.any() and widening(one.pull(), one.learner) > DISAGREEING for one in ratios):
+        return [
+            "The bots' learners came to play in different ways, so the intervals are wide, and "
+            "more games would not narrow them. An outlook or the search bot may do better."
+        ]
+    return []
+
+
 def _comebacks(report: "Report") -> list[str]:
     if not report.splits or not (report.games["winners"].map(len) == 1).any():
         return []
@@ -227,7 +239,12 @@ def of_report(report: "Report", of_cards: list[str]) -> list[str]:
         groups = [undeclared_teams(report)] if report.groups else []
         return [against_random(report), *groups, *setup.warnings, method]
     found = [_seats(report), *stopped(report), *setup.warnings, *_skill(report)]
-    found += [*filter(None, [against_random(report)]), *of_cards, *unmade_moves(report)]
+    found += [
+        *filter(None, [against_random(report)]),
+        *_learners(report),
+        *of_cards,
+        *unmade_moves(report),
+    ]
     found += [f"{report.metrics[name].label}: {said(report, name)}." for name in setup.own_metrics]
     if scores := [
         name

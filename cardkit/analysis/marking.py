@@ -22,6 +22,7 @@ from cardkit.analysis.reports import Results
 from cardkit.analysis.running import Watcher, deals, in_parallel
 from cardkit.analysis.simulate import Trial
 from cardkit.core.errors import CardkitError
+from cardkit.core.machinery import open_teams
 from cardkit.core.record import FilePath, write_file
 from cardkit.core.words import counted, listed
 from cardkit.drawing import Drawing
@@ -29,7 +30,6 @@ from cardkit.markup import render, styles
 
 MOST_FILES = 100
 GAMES_EACH = 400  # that each bot plays, about, unless a number of deals is given
-TABLES_EACH = 40  # that each bot sits at, where a table has more than two
 
 
 def files_in(folder: FilePath) -> list[Path]:
@@ -44,15 +44,21 @@ def files_in(folder: FilePath) -> list[Path]:
     return files
 
 
-def _tables(files: list[Path], players: int, rng: Random) -> list[Sequence[Path]]:
-    """Every pair, or else tables that are drawn by lot, so that each bot has as many."""
-    if players <= 2:
-        return list(combinations(files, players))
+def _tables(
+    trial: Trial, files: list[Path], games: int | None, rng: Random
+) -> tuple[list[Sequence[Path]], int]:
+    """Who sits together, and how many deals each such table plays."""
+    players = trial.players
+    if players == 1 or len(open_teams(trial.rules, players)) == 1:  # All win or lose together.
+        return [[file] * players for file in files], games or ceil(GAMES_EACH / players)
+    if players == 2:
+        return list(combinations(files, 2)), games or ceil(GAMES_EACH / 2 / max(1, len(files) - 1))
+    # Each deal has a table of its own, so that the luck of the seating is in the intervals.
     tables: list[Sequence[Path]] = []
-    for _ in range(ceil(TABLES_EACH / players)):
+    for _ in range(games or ceil(GAMES_EACH / players)):
         order = rng.sample(files, len(files)) * players
-        tables += [order[first : first + players] for first in range(len(files))]
-    return tables
+        tables += [order[first : first + players] for first in range(0, len(files), players)]
+    return tables, 1
 
 
 def mark(
@@ -64,22 +70,24 @@ def mark(
     workers: Any,
     watcher: Watcher,
 ) -> "Marks":
-    """Each table plays `games` deals of its own, with each bot in each seat."""
+    """Each table plays deals of its own, with each bot in each seat."""
     if trial.opening.moment:
         raise CardkitError(
             "A folder's bots start from a deal or a position, not from a saved game."
         )
     loads = list(in_parallel(partial(try_loading, trial), iter(files), workers))
     sound = [file for file, failure in zip(files, loads, strict=True) if not failure]
-    tables, played = _tables(sound, trial.players, Random(seed)), list[Played]()
-    seats = len(tables) * trial.players**2
-    count = games or ceil(GAMES_EACH * len(sound) / max(1, seats))
+    (tables, count), played = _tables(trial, sound, games, Random(seed)), list[Played]()
     shares = ((table, deals(seed, count, n * count)) for n, table in enumerate(tables))
     for some in in_parallel(partial(play_table, trial, seconds), shares, workers):
         played += some
         watcher.progress(len(played) // trial.players, len(tables) * count)
-    names = [file.stem for file in files]
-    return Marks(trial, seed, seconds, names, played, [*filter(None, loads)])
+    marks = Marks(
+        trial, seed, seconds, [file.stem for file in files], played, [*filter(None, loads)]
+    )
+    others = set(files[0].parent.iterdir()) - set(files)
+    marks.skipped = sorted(path.name for path in others if path.name[0] not in "._")
+    return marks
 
 
 class Marks(Results):
@@ -87,6 +95,7 @@ class Marks(Results):
     `faults` has a row for each game that a bot forfeited."""
 
     kind = "tournament"
+    skipped: Sequence[str] = ()  # what else the folder holds
 
     def __init__(
         self,
@@ -99,13 +108,13 @@ class Marks(Results):
     ) -> None:
         self.title, self.seed, self.seconds = trial.spec.title, seed, seconds
         self.by_name, self.games = {}, pd.DataFrame(played, columns=[*Played._fields]).iloc[:, :3]
-        failures = [*unloaded, *(game.failure for game in played if game.failure)]
+        failures = [*unloaded, *(failure for game in played for failure in game.failures)]
         self.faults = pd.DataFrame(failures, columns=[*Failure._fields], dtype=object)
         self.faults = self.faults.astype(dict.fromkeys(["seed", "move", "line"], "Int64"))
         # The deal is the unit of chance: by bot and seed, its share of the wins in each seat.
         wins: dict[str, dict[int, list[float]]] = {name: defaultdict(list) for name in names}
         met = defaultdict[tuple[str, str], list[float]](list)
-        for game in (game for game in played if not np.isnan(game.shares[0])):
+        for game in (game for game in played if not np.isnan(game.shares).any()):
             for name, share in zip(game.names, game.shares, strict=True):
                 wins[name][game.seed].append(share)
                 for other, theirs in zip(game.names, game.shares, strict=True):
@@ -119,7 +128,7 @@ class Marks(Results):
         ranked = self.summary.index
         means = [[np.mean(met[a, b] or [np.nan]) for b in ranked] for a in ranked]
         self.matrix = pd.DataFrame(means, ranked, ranked.rename("against"))
-        self.cut_off = sum(np.isnan(game.shares[0]) for game in played)
+        self.cut_off = sum(bool(np.isnan(game.shares).any()) for game in played)
 
     @cached_property
     def findings(self) -> list[str]:
@@ -138,9 +147,13 @@ class Marks(Results):
             what = "cannot be loaded, and did not play" if pd.isna(first["seed"]) else lost
             line = "" if pd.isna(first["line"]) else f"Line {first['line']}: "
             found.append(f"“{name}” {what}. {line}{first['message']}")
+        if self.skipped:
+            found.append(f"Not .py files, and so left out: {listed(self.skipped[:MOST_FILES])}.")
         if self.cut_off:
             found.append(f"{counted(self.cut_off, 'game')} hit the move limit, and do not count.")
-        how = f"{len(self.games):,} games, seed {self.seed}, {self.seconds:g} seconds a move"
+        how = (
+            f"{len(self.games):,} games, seed {self.seed}, {counted(self.seconds, 'second')} a move"
+        )
         return [*found, f"{self.title}: {how}. Brackets hold 95% intervals."]
 
     def draw_matrix(self) -> Drawing:

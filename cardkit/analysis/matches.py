@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 from cardkit.analysis.remote import Fault, Remote
 from cardkit.analysis.simulate import Trial
 from cardkit.analysis.values import shares
-from cardkit.bots.loop import Trace, luck, play_on, seated, tell
+from cardkit.bots import find_bot
+from cardkit.bots.loop import SeatedBot, Trace, luck, play_on, tell
 from cardkit.core.chance import Chance
 from cardkit.core.engine import Engine
 from cardkit.core.errors import IllegalMove
 from cardkit.core.machinery import begin, events_of, new_engine
 from cardkit.core.referee import make_move
-from cardkit.core.scoring import team_of
 
 
 class Failure(NamedTuple):
@@ -33,7 +33,7 @@ class Played(NamedTuple):
     seed: int
     names: tuple[str, ...]
     shares: tuple[float, ...]
-    failure: Failure | None
+    failures: list[Failure]
 
 
 def try_loading(trial: Trial, file: Path) -> Failure | None:
@@ -61,6 +61,7 @@ def play_table(trial: Trial, seconds: float, table: tuple[Sequence[Path], range]
 def _play(trial: Trial, remotes: list[Remote], seed: int) -> Played:
     engine = new_engine(trial.rules, trial.players, Chance(seed), listening=True)
     names, events, trace = tuple(one.file.stem for one in remotes), events_of(engine), Trace()
+    bots, failures = dict[int, SeatedBot](), dict[int, Failure]()
 
     def step(seat: int, move: Any) -> Engine:
         events.clear()
@@ -68,20 +69,29 @@ def _play(trial: Trial, remotes: list[Remote], seed: int) -> Played:
         tell(bots, engine, events)
         return engine
 
+    def forfeit(seat: int, fault: Fault) -> None:
+        failures[seat] = Failure(names[seat], seed, trace.moves + 1, fault.line, fault.message)
+        bots[seat] = SeatedBot(find_bot("random", trial.spec), seat, trial.rules, trial.players)
+
     begin(engine, trial.opening.position)
-    try:
-        for seat, remote in enumerate(remotes):
-            trace.seat = seat
+    for seat, remote in enumerate(remotes):
+        try:
             remote.start()
-        bots = seated(remotes, trial.rules)
-        tell(bots, engine, events, anew=True)
-        play_on(engine, bots, luck(seed, 0), trial.move_limit, step=step, trace=trace)
-    except (Fault, IllegalMove) as error:
-        fault = error if isinstance(error, Fault) else Fault(f"Its move was refused. {error}")
-        failure = Failure(names[trace.seat], seed, trace.moves + 1, fault.line, fault.message)
-        # Its team loses, and the others share the win.
-        losers = team_of(engine, trace.seat)
-        others = {team_of(engine, seat) for seat in engine.seats} - {losers}
-        won = tuple(0 if seat in losers else 1 / len(others) for seat in engine.seats)
-        return Played(seed, names, won, failure)
-    return Played(seed, names, shares(engine) if engine.outcome else (nan,) * len(names), None)
+            bots[seat] = SeatedBot(remote, seat, trial.rules, trial.players)
+        except Fault as fault:
+            forfeit(seat, fault)
+    tell(bots, engine, events, anew=True)
+    # Of two rivals, the other has won. In a bigger game, a random bot takes over the seat.
+    rng, duel = luck(seed, 0), trial.players == 2 and not engine.teams
+    while not (engine.outcome or trace.moves >= trial.move_limit or (duel and failures)):
+        try:
+            play_on(engine, bots, rng, trial.move_limit - trace.moves, step=step, trace=trace)
+        except Fault as fault:
+            forfeit(trace.seat, fault)
+        except IllegalMove as refusal:
+            if trace.seat in failures:
+                raise
+            forfeit(trace.seat, Fault(f"Its move was refused. {refusal}"))
+    result = shares(engine) if engine.outcome else (1 if duel and failures else nan,) * len(names)
+    won = tuple(0 if seat in failures else share for seat, share in enumerate(result))
+    return Played(seed, names, won, list(failures.values()))

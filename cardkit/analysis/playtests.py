@@ -22,6 +22,7 @@ from cardkit.core.decks import Deck
 from cardkit.core.declarations import options_of
 from cardkit.core.errors import CardkitError, whole_number
 from cardkit.core.game import Game
+from cardkit.core.machinery import open_teams
 from cardkit.core.record import FilePath
 from cardkit.core.rules import variant_name
 from cardkit.core.stopping import Stopped
@@ -340,6 +341,10 @@ def tournament(
         tuple(names[(first + seat) % len(names)] for seat in range(seats))
         for first in range(len(names))
     ]
+    if (
+        len(open_teams(trial.rules, seats)) == 1
+    ):  # Partners share a result, so each plays with its like.
+        tables = [(name,) * seats for name in names]
     seatings = [*dict.fromkeys(order for table in tables for order in _orders(table))]
     if len(seatings) > MAX_SEATINGS:
         raise CardkitError(f"That makes {len(seatings)} seatings, and the limit is {MAX_SEATINGS}.")

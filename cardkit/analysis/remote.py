@@ -6,12 +6,12 @@ This guards against accidents, not attacks: the file can still do whatever its r
 import multiprocessing
 import os
 import pickle
+import random
 import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from random import Random
 from traceback import extract_tb
 from typing import Any
 
@@ -83,7 +83,7 @@ class Remote(Bot):
         elif self.listens:
             self._events.append(event)
 
-    def choose(self, view: Any, moves: Sequence[Any], rng: Random) -> Any:
+    def choose(self, view: Any, moves: Sequence[Any], rng: random.Random) -> Any:
         news = None
         if memory := memory_in(view):
             first = None if self._sent else _without_rules(memory.first)
@@ -151,11 +151,14 @@ def _serve(pipe: Any, file: Path, packed_rules: bytes, players: int, parent: int
             first, opening, sightings = news
             memory = Memory(view_from(first), Game) if first else memory
             memory = memory.of(memory.sightings + sightings, lambda _, at=opening: view_from(at))
+        random.seed(seed)  # So that a bot which uses this in place of its rng still repeats.
         try:
             for event in events:
                 bot = kind() if isinstance(event, Began) else bot  # Nothing is kept between games.
                 bot.on_event(event)
-            move = bot.choose(remembering(view_from(sent), memory), list(moves), Random(seed))
+            move = bot.choose(
+                remembering(view_from(sent), memory), list(moves), random.Random(seed)
+            )
             if move is None:
                 raise CardkitError("Its choose() gave no move. Is a return missing?")
             pipe.send((False, moves.index(move) if move in moves else str(move)[:1000]))

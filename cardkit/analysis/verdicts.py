@@ -183,7 +183,7 @@ class _Pair:
         seats = [key for key in clear if key.startswith(("win_share_", "team_wins_"))]
         own = [key for key in self.old.setup.own_metrics if key in self.rows.index]
         # These say again what another says.
-        echoes = {"moves": {"turns"}, "won": {"tied", "blocked", "cut_off"}}
+        echoes = {"moves": {"turns"}, "won": {"tied", "blocked", "cut_off", "team_wins_0"}}
         rest = [key for key in clear if key not in (*seats, *own, "seat_gap", self.primary)]
         rest = [key for key in rest if echoes.get(key, set()).isdisjoint(clear)]
         fair = self.fairness()
@@ -285,6 +285,8 @@ def of_sweep(sweep: "Sweep") -> list[str]:
             "No setting can be recommended: none both works and gives a figure for "
             f"{metric.label.lower()}."
         ]
+        if report.together:
+            found[0] += ' All win or lose together, so aim for a win rate: goal={"won": 0.5}.'
     else:
         found = [
             f"Of {counted(len(sweep.reports), 'setting')}, the best is “{sweep.label(best)}”. "

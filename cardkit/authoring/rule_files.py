@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Any
 
 from cardkit.core import record
@@ -55,7 +56,16 @@ def load_rules(path: record.FilePath, *, variants: Iterable[Variant] = ()) -> di
         raise CardkitError("This rule file names no game. Add a line such as: game = eins")
     spec = find_game(values.pop("game"))
     names = [name.strip(f"[]() {QUOTES}") for name in re.split(r"[,;]", values.get("variants", ""))]
-    options = {**values, "variants": [name for name in names if name.lower() not in ("", "none")]}
+    options: dict[str, Any] = {
+        **values,
+        "variants": [name for name in names if name.lower() not in ("", "none")],
+    }
+    for name, value in values.items():  # A deck's file is looked for beside the rule file first.
+        if (
+            re.fullmatch(r".{1,200}\.(csv|tsv|txt|xlsx)", value, re.I)
+            and (beside := Path(path).parent / value).is_file()
+        ):
+            options[name] = beside
     rules = rules_from_keywords(spec, options, [*spec.variants, *variants])
     given = [name.partition(".")[0] for name in values if name != "variants"]
     kept = {name: getattr(rules, name) for name in given}
@@ -112,12 +122,17 @@ def _is_a_title(line: str) -> bool:
         known |= set(map(variant_name, spec.variants))
     key, colon, _ = line[:200].partition(":")
     words = option_key(key.strip(f" {QUOTES}")).split("_")
-    if "=" in line or (words[0] == "game" and len(words) < 3 - len(colon)):
+    if (
+        "=" in line
+        or (words[0] in ("variant", "variants") and len(words) < 8)
+        or (words[0] == "game" and len(words) < 3 - len(colon))
+    ):
         return False
     starts = ["_".join(words[:count]) for count in range(1, len(words) + 1)]
     # A rule has one word for its value, or none, but a list may have more.
     near = starts[-1:] if colon else starts[-2:]
     listing = not colon and known.intersection(starts) and ("," in line or words[-1].isdigit())
+    listing = listing or option_key(key.partition(",")[0]) in known
     return not (listing or any(get_close_matches(start, known, 1, 0.85) for start in near))
 
 

@@ -42,6 +42,7 @@ REPEATS = 8  # of each deal, so that good play can be told from good cards
 CARELESS = 0.2  # the share of its opponents that play at random
 VARIETY = 0.06  # what it is worth to be hard to foresee, where seats choose at once
 STALLING = -3.0  # is worse than losing, or it might learn never to let a game end
+VERB_PACE = 0.2  # A verb has many features that are always there, and all of them move at once.
 CAUTION = 30  # makes the first steps small, so that it does not settle on its first idea
 RATE, BASELINE_RATE = 0.12, 0.05
 SPARE_SECONDS = 0.3  # of a bot's time at a table, which are kept for its move
@@ -75,11 +76,11 @@ class Explorer(Policy):
                 if part in surprise:
                     surprise[part] += (place == chosen) - chances[place]
                     variety[part] += unseen * chances[place] * (mean - weighed.scores[place])
-        used = [
-            (features, surprise[part], variety[part])
-            for part, features in weighed.features.items()
-            if abs(surprise[part]) + abs(variety[part]) > SLIGHT
-        ]
+        used = []
+        for part, features in weighed.features.items():
+            pace = VERB_PACE if part[1] == "verb" else 1
+            if abs(surprise[part]) + abs(variety[part]) > SLIGHT:
+                used.append((features, pace * surprise[part], pace * variety[part]))
         lead = leads(self.engine)[view.seat]
         self.made.append(Choice(view.seat, lead, weighed.moment.context, used))
         return chosen

@@ -98,7 +98,8 @@ class Deck(Sequence[Card]):
             raise unknown("card", name, self.rows)
         rows = {one["name"]: one for one in self.as_data()}
         row = rows[name if name in rows else named[0]]
-        for column, value in values.items():
+        for typed, value in values.items():
+            column = option_key(typed)
             if column != "count" and column not in row["cells"]:
                 raise unknown("column", column, ["count", *row["cells"]])
             cells = row if column == "count" else row["cells"]

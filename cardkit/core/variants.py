@@ -30,7 +30,7 @@ def rules_from_keywords(
             values[option.name] = option.default if given is None else READERS[option.kind](given)
         # One card's value is set as in {"deck.Wolf.power": 3}.
         for key in keywords if option.kind is Deck else ():
-            if found := re.fullmatch(rf"{option.name}\.(.+)\.(\w+)", key):
+            if found := re.fullmatch(rf"{option.name}\.(.+)\.([\w ]+)", key):
                 deck = values.get(option.name, option.default)
                 values[option.name] = deck.changed(found[1], **{found[2]: values.pop(key)})
     return make_rules(spec, values, by_name.values())

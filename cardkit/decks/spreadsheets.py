@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -104,7 +104,7 @@ def from_bytes(data: bytes, image_key: Images) -> list[Row]:
         raise CardkitError("No cards were found. Put a row for each under a header with 'name'.")
     if (last := next(reversed(found))) in ("total", "totals", "sum"):
         raise CardkitError(f"{found[last][0]} looks like a total, and not a card. Take it out.")
-    empty = _columns([cells for _, cells in found.values()])
+    empty = _columns(list(found.values()))
     return [_row(where, cells, empty, separator, image_key) for where, cells in found.values()]
 
 
@@ -135,7 +135,12 @@ def _records(rows: Rows, row: str) -> list[tuple[str, dict[str, str]]]:
         return []
     header = {at: _column(cell) for at, cell in rows[start].items()}
     for at, column in header.items():
-        if not re.fullmatch(r"[^\W\d]\w{0,39}", column) or [*header.values()].count(column) > 1:
+        if alike := [
+            rows[start][other] for other in header if other > at and header[other] == column
+        ]:
+            said = f"{quoted(rows[start][at])} and {quoted(alike[0])}"
+            raise CardkitError(f"{row} {start} has {said}, which both mean {column}. Rename one.")
+        if not re.fullmatch(r"[^\W\d]\w{0,39}", column):
             raise CardkitError(
                 f"{row} {start} has a column {quoted(rows[start][at])}. Give each column a word of "
                 "its own, which starts with a letter."
@@ -164,20 +169,27 @@ def _text(where: str, cell: str) -> str:
     return text
 
 
-def _columns(records: list[dict[str, str]]) -> dict[str, Any]:
+def _columns(records: list[tuple[str, dict[str, str]]]) -> dict[str, Any]:
     """Each column, and what an empty cell of it means: 0, False or ""."""
-    kinds: dict[str, Counter[type]] = {}
-    for cells in records:
+    filled = defaultdict[str, list[tuple[str, Any]]](list)
+    for where, cells in records:
         for column, text in cells.items():
-            kinds.setdefault(column, Counter())[type(_value(text.replace(",", ".")))] += bool(text)
-    return {
-        column: "" if counts[str] or not counts.total() else False if counts[bool] else 0
-        for column, counts in kinds.items()
-    }
+            filled[column] += [(where, _value(text.replace(",", ".")))] if text else []
+    empty: dict[str, Any] = {}
+    for column, values in filled.items():
+        words = [(where, value) for where, value in values if isinstance(value, str)]
+        mostly_numbers = 2 * len(words) < len(values)
+        if mostly_numbers and len(words) == 1 and column not in (*Face._fields, "name"):
+            where, word = words[0]
+            if re.search("[0-9]|^n/?a$", word, re.I):
+                raise CardkitError(f"{where} has {quoted(word)} among the numbers of {column}.")
+        ticks = any(isinstance(value, bool) for _, value in values)
+        empty[column] = "" if not mostly_numbers else False if ticks else 0
+    return empty
 
 
 def _value(text: str) -> Any:
-    number = text.replace("−", "-")
+    number = re.sub("[−–]", "-", text)
     if (
         re.fullmatch(r"[+-]?(0|[1-9][0-9]{0,14})?(\.[0-9]+)?(E[+-][0-9]{2})?", number)
         and number.strip("+-")[:1] not in "E"

@@ -4,10 +4,12 @@ import re
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from clicks import PHONE, changing, fits_the_screen, press
-from helpers import EXAMPLES
+from clicks import PHONE, changing, fits_the_screen, look, press, put_on_table
+from helpers import EXAMPLES, MARKET
 from playwright.sync_api import expect
 from servers import running
+
+import cardkit
 
 from .test_rooms import join, moving
 
@@ -77,3 +79,30 @@ def test_hearts_by_keyboard_on_a_phone(visit, loaded):
     page.keyboard.press("Enter")
     expect(page.locator(".ck-hand .ck-held")).to_have_count(12)
     assert fits_the_screen(page)
+
+
+def test_a_spreadsheets_cards_at_the_table_and_where_it_turned(visit, browser, tmp_path):
+    with running(["serve", "--load", str(MARKET)], tmp_path) as server:
+        page = visit(server.url, **PHONE)
+        press(page, "Play Market")
+        expect(page.locator(".ck-hand .ck-own-rules").first).to_contain_text("point")
+        look(page, "market")
+        assert fits_the_screen(page)
+        press(page, "Rules")
+        look(page, "market-rules")
+        cards = b"name,count,kind,points,likes,bonus\nGold,6,a,9,,0\nDust,6,b,0,,0\n"
+        file = {"name": "v2.csv", "mimeType": "text/csv", "buffer": cards}
+        page.get_by_label("Deck: open a file").set_input_files(file)
+        expect(page.locator(".ck-hand")).to_contain_text(re.compile("Gold|Dust"))
+
+        game = cardkit.play_out(cardkit.new_game("cqns", seed=13), "random")
+        game.go_to(12)
+        game.play("place 1 at 3,2")
+        put_on_table(page, cardkit.play_out(game), ["human", "greedy"])
+        press(page, "Where did it turn?")
+        better = page.get_by_role("button", name=re.compile("^Try: ")).last
+        expect(better).to_be_visible()
+        better.scroll_into_view_if_needed()
+        look(page, "turning")
+        better.click()
+        expect(page.get_by_label("Other lines")).to_contain_text("Move 13")
