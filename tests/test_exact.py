@@ -119,7 +119,7 @@ class TestBlunders:
         table = cardkit.table(played(cardkit.new_game("nim"), *self.MOVES), ["human", "greedy"])
         do(table, "turning")
         wait_until(lambda: "Try: take 1" in text(table))
-        assert "Move 1. Player 1: take 2. With best play, that cost 100 wins" in text(table)
+        assert "Move 1. Player 1: take 2. That gave away a sure win." in text(table)
         assert table._html.count('<i class="ck-blunder"') == 1
         do(table, "better", "1")
         assert [one.move for one in table.game.history] == ["take 1"] and table.game.branches
