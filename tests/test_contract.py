@@ -361,7 +361,9 @@ def test_a_bot_hears_of_no_card_that_its_seat_has_not_seen(name, options):
 
 @every_game
 @pytest.mark.parametrize("bot", BOT_NAMES)
-def test_a_bot_does_not_play_one_deal_the_same_way_every_time(name, bot):
+def test_a_bot_does_not_play_one_deal_the_same_way_every_time(name, bot, monkeypatch):
+    monkeypatch.setattr("cardkit.bots.policy.SHARPNESS", 1)  # so that a few games can show it
+
     def story(seed, luck):
         game = deal(name, seed)
         player, rng = cardkit.bots.find_bot(bot, game.spec), random.Random(luck)
