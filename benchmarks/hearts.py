@@ -1,6 +1,6 @@
-"""Our bots beside OpenSpiel's ISMCTS, each in its own Hearts against three random players.
+"""Our learnt bot beside OpenSpiel's ISMCTS, each in its own Hearts against three random players.
 
-Needs `pip install open-spiel`. Both get the same simulations for a move, and play one round of
+Needs `pip install open-spiel`. Each plays one round of
 each deal, in each seat by turns. No cards are passed, since OpenSpiel's bot crashes in a round
 with passing. Fewer points are better. Prints JSON.
 """
@@ -19,8 +19,8 @@ from cardkit.bots.practice import practice_of
 from cardkit.bots.simple import GreedyForAny
 
 SECONDS = defaultdict(list)  # of each decision that was not forced
-DEALS = 240
-SIMULATIONS = 100
+DEALS = 800
+SIMULATIONS = 100  # for each of OpenSpiel's moves
 DECK = sorted(cardkit.standard_deck())  # by rank and then suit, as OpenSpiel numbers them
 
 
@@ -34,20 +34,14 @@ def timed(name, choose):
     return choosing
 
 
-def ours(name):
-    def play(seed, order, seat):
-        hands = [[DECK[card] for card in order[n::4]] for n in range(4)]
-        position = {"hands": hands, "way": "none", "passed": True, "current": order.index(0) % 4}
-        game = cardkit.new_game("hearts", position=position, play_to=1, seed=seed)
-        practice_of(game.rules, 4, seed % 4).go_on()  # Practice is timed in learning.py.
-        bot = cardkit.SearchBot(SIMULATIONS)
-        if name == "greedy":
-            bot = GreedyForAny().as_learner(game.rules, 4, seed)
-        bot.choose = timed(name, bot.choose)
-        bots = [bot if n == seat else "random" for n in range(4)]
-        return cardkit.play_out(game, bots).scores[seat]
-
-    return play
+def ours(seed, order, seat):
+    hands = [[DECK[card] for card in order[n::4]] for n in range(4)]
+    position = {"hands": hands, "way": "none", "passed": True, "current": order.index(0) % 4}
+    game = cardkit.new_game("hearts", position=position, play_to=1, seed=seed)
+    practice_of(game.rules, 4, seed // 4 % 4).go_on()  # Practice is timed in learning.py.
+    bot = GreedyForAny().as_learner(game.rules, 4, seed // 4)
+    bot.choose = timed("cardkit", bot.choose)
+    return cardkit.play_out(game, [bot if n == seat else "random" for n in range(4)]).scores[seat]
 
 
 def theirs(exploration):
@@ -76,7 +70,7 @@ def mean(values):
 if __name__ == "__main__":
     cardkit.load_code(Path(__file__).parents[1] / "notebooks" / "examples" / "games.py")
     deals = [(n, Random(n).sample(range(52), 52), n % 4) for n in range(DEALS)]
-    players = {name: ours(name) for name in ("greedy", "search")}
+    players = {"cardkit": ours}
     players |= {f"OpenSpiel, c={c}": theirs(c) for c in (2, 5, 10, 20, 40)}
     points = {name: mean([play(*deal) for deal in deals]) for name, play in players.items()}
     times = {name: round(1000 * statistics.mean(some), 2) for name, some in SECONDS.items()}
