@@ -49,7 +49,7 @@ def step(*words: str | Path) -> None:
 
 def fingerprint(editable: bool) -> str:
     """Changes whenever installing again would change something."""
-    copied = [] if editable else [*HERE.glob("cardkit/**/*.*"), *HERE.glob("notebooks/*.ipynb")]
+    copied = [] if editable else [*HERE.glob("cardkit/**/*.*"), *HERE.glob("notebooks/**/*.*")]
     digest = hashlib.sha256(os.fsencode(HERE))
     for path in [HERE / "pyproject.toml", *sorted(copied)]:
         if path.is_file() and path.suffix != ".pyc" and not path.name.startswith("."):

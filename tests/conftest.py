@@ -27,6 +27,9 @@ def short_practice(request, monkeypatch):
 
 @pytest.fixture
 def full_practice():
+    """No test may inherit another's practice, or its result would depend on their order."""
+    practice.practice_of.cache_clear()
+    yield
     practice.practice_of.cache_clear()
 
 

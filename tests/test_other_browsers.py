@@ -116,4 +116,5 @@ def test_a_move_is_played_and_kept_on_the_static_site_and_offline(browser, tmp_p
         tap(browser, "[data-do=carry_on]")
         until(browser, lambda: "Player 1 played −7♥" in find(browser, ".ck-log").text)
         browser.execute_script("location.hash = 'lesson=2'")
+        tap(browser, "[data-do=carry_on]")  # A link asks who has come.
         until(browser, lambda: "A table is a graph" in find(browser, ".ck-page").text)

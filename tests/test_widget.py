@@ -185,6 +185,14 @@ class TestPictures:
         assert data["image/png"][1:4] == b"PNG"
         assert "hand" in data["text/plain"]
 
+    @pytest.mark.parametrize(
+        "address", ["", "things", "lab", "lesson=1", "print=eins", "play=eins"]
+    )
+    def test_every_page_can_be_shown_in_a_cell(self, address):
+        table = cardkit.lobby()
+        table._router.go(address)
+        assert "object at" not in table._repr_mimebundle_()[0]["text/plain"]
+
     @pytest.mark.parametrize("graph", [False, True])
     def test_an_animation_has_a_frame_for_each_move_and_holds_still(self, graph, tmp_path):
         game = wander(cardkit.new_game("cqns", seed=1), 6)

@@ -142,7 +142,7 @@ encoding_of = lru_cache(maxsize=16)(Encoding)
 def pettingzoo_env(game: str, players: int | None = None, **options: Any) -> Any:
     """A PettingZoo AEC environment of a game. The keywords are as for `new_game`."""
     if not find_spec("pettingzoo"):
-        raise CardkitError('This needs PettingZoo. Run: pip install ".[rl]"')
+        raise CardkitError("This needs PettingZoo. In a notebook, run: %pip install pettingzoo")
     from cardkit.analysis.environment import Environment
 
     return Environment(new_game(game, players, **options))

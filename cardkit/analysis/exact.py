@@ -52,7 +52,7 @@ def game_tree(game: Game, depth: int = 2) -> "nx.DiGraph[Node]":
     """Every line of so many moves from here, with all the hands open.
 
     A node is a tuple of moves, and has the `seat` to move and any `ending`. An edge has its `move`,
-    and whether it is on the `best` line. Those that leave that line have a `value` too.
+    and whether it is on the `best` line. Each edge that starts on that line has a `value` too.
     """
     tree: nx.DiGraph[Node] = nx.DiGraph(names=checked_game(game).names)
     depth = whole_number(depth, "The depth", 0, 100)

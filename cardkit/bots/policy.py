@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from functools import cached_property, lru_cache
 from itertools import repeat
-from math import exp
+from math import exp, inf
 from random import Random
 from typing import Any, NamedTuple
 
@@ -39,11 +39,14 @@ class Policy:
         self.weights: dict[Hashable, float] = {}
         self.listens = False  # to earlier moves, as it must if they aim at seats or show cards
         self.unseen: set[str] = set()  # verbs that seats choose at once, where habits do not pay
+        self.patience = inf  # the turns after which a game has gone on far longer than usual
         self.looks_ahead = False  # in place of using its weights, since that proved better
 
     def choose(self, view: Any, moves: Sequence[Any], rng: Random) -> int:
         """The place of its choice among these moves."""
-        sharpness = 1 if moves[0].verb in self.unseen else SHARPNESS
+        sharpness: float = 1 if moves[0].verb in self.unseen else SHARPNESS
+        if view.turns > self.patience:  # Where it pays to wait, somebody must give way in the end.
+            sharpness *= (self.patience / view.turns) ** 2
         return rng.choices(range(len(moves)), self.weigh(view, moves).chances(sharpness))[0]
 
     def weigh(self, view: Any, moves: Sequence[Any]) -> Weighed:

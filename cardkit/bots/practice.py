@@ -42,6 +42,7 @@ REPEATS = 8  # of each deal, so that good play can be told from good cards
 CARELESS = 0.2  # the share of its opponents that play at random
 VARIETY = 0.06  # what it is worth to be hard to foresee, where seats choose at once
 STALLING = -3.0  # is worse than losing, or it might learn never to let a game end
+PATIENCE = 3  # times the length of its usual game
 VERB_PACE = 0.2  # A verb has many features that are always there, and all of them move at once.
 CAUTION = 30  # makes the first steps small, so that it does not settle on its first idea
 RATE, BASELINE_RATE = 0.12, 0.05
@@ -107,7 +108,7 @@ class Practice:
     def __init__(self, rules: Rules, players: int, learner: int) -> None:
         self.rules, self.players, self.learner = rules, players, learner
         self.policy, self.done = Policy(rules, players), False
-        self.games = self.moves = self.choices = 0
+        self.games = self.moves = self.choices = self._turns = 0
         self._gains, self._wins = Scale(), Scale()
         self._expected: dict[Hashable, float] = {}
         self._squares: dict[Hashable, float] = {}
@@ -157,7 +158,8 @@ class Practice:
         for seat in range(self.players):
             careless = seat != deal % self.players and rng.random() < CARELESS
             policies.append(None if careless else explorer)
-        self._play(policies, f"practice/{self.learner}/{deal}", rng, explorer)
+        self._turns += self._play(policies, f"practice/{self.learner}/{deal}", rng, explorer).turns
+        self.policy.patience = PATIENCE * self._turns / self.games
 
     def _try_looking_ahead(self) -> None:
         """Play one deal twice, with one seat looking ahead in the second game."""

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from cardkit.core.errors import whole_number
+from cardkit.core.errors import CardkitError, whole_number
 from cardkit.lessons.base import Lesson
 from cardkit.lessons.pages import LessonPage
 from cardkit.ui import notebooks
@@ -28,6 +28,8 @@ def lobby() -> "Table":
 
 def lesson(number: int) -> Lesson:
     """The parts, exercises and teacher's notes of a lesson, from 1 to 5."""
+    if number == len(_MODULES) + 1:
+        raise CardkitError("All of lesson 6 is in its notebook, lesson-6-solved.ipynb.")
     number = whole_number(number, "The lesson", 1, len(_MODULES))
     found: Lesson = import_module(f"{__name__}.{_MODULES[number - 1]}").LESSON
     return found

@@ -155,11 +155,13 @@ class Table(anywidget.AnyWidget):
         """With a picture and a text too, for wherever the widget cannot run."""
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
         page = self._router.page
-        if isinstance(page, TablePage) and not kernel.in_voila():
+        if kernel.in_voila():  # Nothing is saved there.
+            return data, metadata
+        if isinstance(page, TablePage):
             controller = page.controller
             data |= plain_picture(page.game, controller.viewer, controller.aids.open_hands)
-        elif shown := getattr(page, "shown", None):  # a report
-            data |= {"image/png": shown.results._repr_png_(), "text/plain": repr(shown.results)}
+        elif results := page.results_shown():
+            data |= {"image/png": results._repr_png_(), "text/plain": repr(results)}
         return data, metadata
 
     def __repr__(self) -> str:

@@ -14,6 +14,7 @@ from cardkit.ui.actions import File, Form
 from cardkit.ui.scene import Notice
 
 if TYPE_CHECKING:
+    from cardkit.analysis.reports import Results
     from cardkit.ui.router import Router
 
 Query = dict[str, str]
@@ -123,6 +124,10 @@ class Page:
         return {}
 
     # For its own use.
+
+    def results_shown(self) -> "Results | None":
+        """The playtest on this page, if it has one."""
+        return None
 
     def tell(self, kind: str, text: str, rule: str = "", source: str = "") -> None:
         self.notice = Notice(kind, text, rule, source)

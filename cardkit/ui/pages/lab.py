@@ -89,6 +89,9 @@ class ReportPage(Page):
             raise CardkitError("There is no report yet.")
         return self.shown.results
 
+    def results_shown(self) -> "Results | None":
+        return self.shown.results if self.shown else None
+
     def do_notable(self, report: int, row: int) -> None:
         game = list(self.results.by_name.values())[report].replay(row)
         game.go_to(0)
