@@ -1,3 +1,5 @@
+from math import inf
+
 import pytest
 from helpers import EXAMPLE_GAMES, restored
 from hypothesis import settings
@@ -19,6 +21,7 @@ def data_folder(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def short_practice(request, monkeypatch):
     """Most tests need only some bot. With `full_practice`, it learns and is measured as usual."""
+    monkeypatch.setattr("cardkit.analysis.running.SLOW_PRACTICE", inf)  # Workers are not patched.
     if "full_practice" not in request.fixturenames:
         for name, most in {"CHOICES": 60, "MOVES": 300, "GAMES": 30, "MATCH_GAMES": 0}.items():
             monkeypatch.setattr(practice, name, most)

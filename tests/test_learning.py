@@ -100,6 +100,47 @@ class TestLearning:
         one, two = (cardkit.playtest("draft", games=400, odd=3, seed=1, workers=n) for n in (1, 2))
         assert one.games.equals(two.games) and one.findings == two.findings
 
+    @slow
+    def test_workers_learn_the_same(self, full_practice, examples, monkeypatch):
+        monkeypatch.setattr("cardkit.analysis.running.SLOW_PRACTICE", 0)
+        apart = cardkit.playtest("kuhn", games=200, seed=1, workers=2)
+        rules = cardkit.new_game("kuhn").rules
+        assert practice.practice_of(rules, 2, 3).games == 0  # None were played here.
+        practice.practice_of.cache_clear()
+        assert apart.games.equals(cardkit.playtest("kuhn", games=200, **RUN).games)
+
+    def test_a_check_does_not_wait_for_practice(self, full_practice, examples):
+        cardkit.check("kuhn")
+        assert practice.practice_of.cache_info().currsize == 0
+
+    def test_a_stand_off_ends(self, some_practice):
+        @cardkit.add_game
+        class Summit(cardkit.Engine):
+            """Whoever takes the last step wins, so nobody wants to take the one before it."""
+
+            height = 0
+
+            def cards(self):
+                return []
+
+            def set_up(self):
+                pass
+
+            def moves(self, seat):
+                return ["climb", "rest"]
+
+            def play(self, seat, move):
+                self.height += move == "climb"
+                if self.height == 2:
+                    self.finish(seat)
+                self.end_turn()
+
+        rules = cardkit.new_game("summit").rules
+        for learner in range(4):  # It has come to think that resting is far better.
+            practice.practice_of(rules, 2, learner).go_on().weights["rest", ()] = 10
+            practice.practice_of(rules, 2, learner).policy.looks_ahead = False
+        assert set(cardkit.playtest("summit", 2, 40, **RUN).games.outcome) == {"won"}
+
     def test_a_good_new_move_is_made(self, some_practice):
         report = cardkit.playtest("eins", 2, 60, variants=[Steal], **RUN)
         assert report.moves().chosen["dump"] > 80  # of the 120 that there could be

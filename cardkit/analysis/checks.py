@@ -11,6 +11,7 @@ from cardkit.analysis.running import deals
 from cardkit.analysis.simulate import Made, Trial, noting, play
 from cardkit.analysis.trials import Bots, make_trial
 from cardkit.bots import find_bot
+from cardkit.bots.simple import Greedy
 from cardkit.core.catalog import find_game
 from cardkit.core.errors import CardkitError, whole_number
 from cardkit.core.game import Game
@@ -68,7 +69,7 @@ def check(
             refusals.append(error)
     if not trials:
         raise refusals[0]
-    for trial in trials:
+    for trial in map(_without_practice, trials):
         at_random = replace(trial, bots=(find_bot("random", spec),) * trial.players)
         seats: set[int] = set()
         for deal in deals(seed, games):
@@ -79,6 +80,15 @@ def check(
     counts = ", ".join(str(trial.players) for trial in trials)
     whom = "1 player" if counts == "1" else f"{counts} players"
     return f"All checks passed in {2 * games * len(trials)} games of {spec.title} ({whom})."
+
+
+def _without_practice(trial: Trial) -> Trial:
+    """Checking needs no good play, and learning would take far longer than the checks."""
+    bots = list(trial.bots)
+    for seat, bot in enumerate(bots):
+        if isinstance(bot, Greedy):
+            bots[seat] = bot.unpractised(trial.rules, trial.players)
+    return replace(trial, bots=tuple(bots))
 
 
 def _check_game(trial: Trial, seed: int) -> set[int]:

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, wait
 from contextlib import closing
+from copy import copy
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
@@ -14,12 +15,16 @@ from threading import Thread
 from typing import Any, TypeVar
 
 from cardkit.analysis.simulate import Trial
+from cardkit.bots.policy import Policy
+from cardkit.bots.practice import Practice, practice_of
 from cardkit.core.errors import CardkitError, whole_number
+from cardkit.core.rules import Rules
 from cardkit.core.stopping import Stop, Stopped, check_stop
 
 BATCH_SECONDS = 0.2
 # Starting workers takes about a second, so shorter jobs are done here unless told otherwise.
 WORTH_WORKERS = 2.0
+SLOW_PRACTICE = 0.8  # seconds, for less than half of the first learner's
 IDLE_SECONDS = 60  # that workers wait for the next run
 MAX_GAMES = 10_000_000
 T = TypeVar("T")
@@ -51,17 +56,37 @@ def checked_workers(workers: Any) -> Any:
     return whole_number(workers, "workers", 1, 1024)
 
 
-def practise(trials: Sequence[Trial], watcher: Watcher) -> None:
+def practise(trials: Sequence[Trial], workers: Any, watcher: Watcher) -> None:
     """Let the bots learn what they have not yet. Progress is told in hundredths of a learner."""
-    needed = dict.fromkeys(one for trial in trials for one in trial.practices if not one.done)
-    watcher.doing = "The bots are practising…"
-    for number, practice in enumerate(needed):
-        while not practice.done:
-            if watcher.stop.is_set():
-                raise CardkitError("The run ended while the bots were practising for it.")
-            watcher.progress(int(100 * (number + practice.progress)), 100 * len(needed))
-            practice.step()
+    needed = list(dict.fromkeys(p for trial in trials for p in trial.practices if not p.done))
+    watcher.doing, start = "The bots are practising…", time.perf_counter()
+    try:
+        with watcher.stop.applied():
+            for number, practice in enumerate(needed):
+                while not practice.done:
+                    check_stop()
+                    watcher.progress(int(100 * (number + practice.progress)), 100 * len(needed))
+                    practice.step()
+                    slow = time.perf_counter() - start > SLOW_PRACTICE and practice.progress < 0.5
+                    if slow and number == 0 and _worker_count(workers) > 1:
+                        _practise_apart(needed, workers, watcher)
+    except (Stopped, BrokenExecutor):
+        raise CardkitError("The run ended while the bots were practising for it.") from None
     watcher.doing = ""
+
+
+def _practise_apart(needed: list[Practice], workers: Any, watcher: Watcher) -> None:
+    lessons = ((one.rules, one.players, one.learner) for one in needed)
+    with closing(in_parallel(_learnt, lessons, workers)) as results:
+        for number, learnt in enumerate(results):
+            needed[number].take(learnt)
+            watcher.progress(100 * (number + 1), 100 * len(needed))
+
+
+def _learnt(lesson: tuple[Rules, int, int]) -> Policy:
+    policy = copy(practice_of(*lesson).go_on())
+    del policy.rules  # Sent back, they would overwrite the methods of a class from a notebook.
+    return policy
 
 
 def _batch(work: Work, trials: Sequence[Trial], seeds: range) -> Batch:
@@ -76,7 +101,7 @@ def run(
     A game depends on its seed alone, so the rows do not depend on how the seeds are shared out.
     """
     workers = checked_workers(workers)
-    practise(trials, watcher)
+    practise(trials, workers, watcher)
     rows, job, done = [work(trial, range(0)) for trial in trials], partial(_batch, work, trials), 0
     try:
         with watcher.stop.applied(), closing(_batches(job, seeds, workers)) as batches:
@@ -118,14 +143,24 @@ def _batches(job: Job, seeds: range, workers: Any) -> Generator[Batch, None, Non
             return
 
 
-def in_parallel(job: Callable[[Any], T], shares: Iterator[Any], workers: Any) -> Iterator[T]:
+def _worker_count(workers: Any) -> int:
+    import loky
+
+    if hasattr(workers, "scheduler"):
+        return sum(workers.nthreads().values()) or 1
+    return workers or loky.cpu_count()
+
+
+def in_parallel(
+    job: Callable[[Any], T], shares: Iterator[Any], workers: Any
+) -> Generator[T, None, None]:
     """What the job gives for each share, in their order, from worker processes."""
     import loky
 
+    count = _worker_count(workers)
     if cluster := hasattr(workers, "scheduler"):
-        pool, count = workers.get_executor(pure=False), sum(workers.nthreads().values()) or 1
+        pool = workers.get_executor(pure=False)
     else:
-        count = workers or loky.cpu_count()
         pool = loky.get_reusable_executor(
             count, timeout=IDLE_SECONDS, initializer=follow, initargs=(os.getpid(),)
         )

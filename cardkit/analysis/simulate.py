@@ -101,7 +101,7 @@ class Trial:
         bots = [*self.bots, *(self.skill or ())]
         if not learns(self.rules):
             return []
-        if any(isinstance(bot, Greedy) for bot in bots):
+        if any(isinstance(bot, Greedy) and not bot.policy for bot in bots):
             return [practice_of(self.rules, self.players, n) for n in range(LEARNERS)]
         if any(isinstance(bot, GreedyBot | SearchBot) for bot in bots):
             return [practice_of(self.rules, self.players, 0)]
@@ -125,7 +125,7 @@ class Trial:
         learnt = state.pop("learnt")
         vars(self).update(state)
         for practice, policy in zip(self.practices, learnt, strict=False):
-            practice.policy, practice.done = policy, True  # A worker need not practise again.
+            practice.take(policy)  # A worker need not practise again.
 
     def columns(self) -> list[str]:
         names = [*COLUMNS, *metrics_for(self.spec).tally(self.line[-1], []), *self.metrics]

@@ -130,6 +130,12 @@ class Practice:
             self.step()
         return self.policy
 
+    def take(self, policy: Policy) -> None:
+        """Use what the same practice has learnt in another process."""
+        with self._lock:
+            policy.rules = self.rules
+            self.policy, self.done = policy, True
+
     def step(self) -> None:
         """One more game. It is never cut short, since that would change what is learnt."""
         with self._lock, Stop().applied():

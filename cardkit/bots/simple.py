@@ -95,6 +95,15 @@ class Greedy(Bot[V, M]):
             twin.policy = practice.policy
         return twin
 
+    def unpractised(self, rules: Rules, players: int) -> Self:
+        """The same bot, but looking one move ahead where it would have to learn."""
+        if self.policy or not learns(rules):
+            return self
+        twin = copy(self)
+        twin.policy = Policy(rules, players)
+        twin.policy.looks_ahead = True
+        return twin
+
     def learnt(self, view: Any) -> Policy | None:
         """What it has learnt of these rules, unless it goes by looking ahead."""
         policy = self.policy
