@@ -296,6 +296,7 @@ def test_cards_names_and_stories_stay_text():
 
 
 @pytest.mark.parametrize(("players", "seed"), [(3, 0), (4, 1), (4, 2)])
+@pytest.mark.slow
 def test_every_hint_can_be_followed_with_one_tap(players, seed):
     game = cardkit.new_game("awesome", players, seed=seed)
     table = cardkit.table(game, "human", open_hands=True)

@@ -243,6 +243,7 @@ LATER = {
 class TestResults:
     @settings(max_examples=20, suppress_health_check=[HealthCheck.function_scoped_fixture])
     @given(st.lists(st.tuples(st.sampled_from(sorted(LATER)), st.integers(0, 1)), max_size=8))
+    @pytest.mark.slow
     def test_no_later_action_changes_a_finished_games_rows(self, actions):
         Store().run("DELETE FROM tries")
         klass, (rooms,) = lesson(cardkit.new_game("eins", 3, hand_size=2), ["Sam", "Bo"])

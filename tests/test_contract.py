@@ -61,9 +61,9 @@ def mixes(spec):
     ]
 
 
-def speed(index):
-    """Each game's first rule set is among the quick tests."""
-    return [pytest.mark.slow] if index else []
+def speed(name, index=0):
+    """The quick tests have the first rule set of each built-in game, and of one example."""
+    return [pytest.mark.slow] if index or name not in (*catalog.GAMES, "kuhn") else []
 
 
 HOUSE = {
@@ -72,7 +72,9 @@ HOUSE = {
     "absolute": [{"target": 10}],
 }
 TABLES = [
-    pytest.param(name, players, options, id=f"{name}-{players}-rules{index}", marks=speed(index))
+    pytest.param(
+        name, players, options, id=f"{name}-{players}-rules{index}", marks=speed(name, index)
+    )
     for name, spec in GAMES.items()
     for index, options in enumerate([*PILES[name].rule_sets, *mixes(spec), *HOUSE.get(name, [])])
     for players in spec.players
@@ -81,7 +83,7 @@ TABLES = [
     if len(options.get("variants", ())) < 3 or players in (spec.players[0], spec.players[-1])
 ]
 RULE_SETS = [
-    pytest.param(name, options, id=f"{name}-rules{index}", marks=speed(index))
+    pytest.param(name, options, id=f"{name}-rules{index}", marks=speed(name, index))
     for name in GAMES
     for index, options in enumerate(PILES[name].rule_sets)
 ]
@@ -144,6 +146,7 @@ def test_the_public_check_passes(name, options):
     ("name", "players", "options"),
     [t for t in TABLES if GAMES[t.values[0]].search_iterations and re.search("rules[012]$", t.id)],
 )
+@pytest.mark.slow
 def test_the_search_bot_plays_from_its_view_alone(name, players, options):
     bots = [cardkit.SearchBot(2), *["greedy"] * (players - 1)]
     game = cardkit.play_out(cardkit.new_game(name, players, seed=1, **options), bots)
@@ -215,7 +218,7 @@ def other_values(option):
 @pytest.mark.parametrize(
     ("name", "option", "value"),
     [
-        pytest.param(name, option.name, value, marks=speed(name == "hearts"))
+        pytest.param(name, option.name, value, marks=speed(name))
         for name, spec in GAMES.items()
         for option in options_of(spec.engine)
         for value in other_values(option)

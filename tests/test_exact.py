@@ -88,6 +88,7 @@ class TestValues:
         found = cardkit.move_values(cardkit.new_game("nim", 3, start=5))
         assert found.exact.to_dict() == {"take 1": False, "take 2": True}
 
+    @pytest.mark.slow
     def test_a_shuffle_to_come_is_not_known_even_with_open_hands(self):
         game = wander(cardkit.new_game("hearts", seed=1), 4 + 47)
         assert not cardkit.move_values(game, open_hands=True, budget=2_000).exact.any()

@@ -113,6 +113,7 @@ class TestLearning:
         cardkit.check("kuhn")
         assert practice.practice_of.cache_info().currsize == 0
 
+    @slow
     def test_a_stand_off_ends(self, some_practice):
         @cardkit.add_game
         class Summit(cardkit.Engine):
@@ -141,10 +142,12 @@ class TestLearning:
             practice.practice_of(rules, 2, learner).policy.looks_ahead = False
         assert set(cardkit.playtest("summit", 2, 40, **RUN).games.outcome) == {"won"}
 
+    @slow
     def test_a_good_new_move_is_made(self, some_practice):
         report = cardkit.playtest("eins", 2, 60, variants=[Steal], **RUN)
         assert report.moves().chosen["dump"] > 80  # of the 120 that there could be
 
+    @slow
     def test_a_comparison_says_that_a_bad_one_is_not(self, some_practice):
         found = cardkit.compare("eins", {"a": {}, "b": {"variants": [Resign]}}, 2, 60, **RUN)
         assert "the move “resign” was " in str(found) and "“pass”" not in str(found)
@@ -246,6 +249,7 @@ class TestCards:
         report.save(tmp_path / "a.report")
         assert cardkit.load_report(tmp_path / "a.report").cards().equals(cards)
 
+    @slow
     def test_equal_cards_are_not(self, some_practice):
         report = cardkit.playtest("draft", games=500, **RUN)
         assert "“" not in str(report) and report.cards().worth.abs().max() < 0.08

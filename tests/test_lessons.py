@@ -82,6 +82,7 @@ def cells(number, kind):
 
 
 @pytest.mark.parametrize(("number", "name"), ANSWERS)
+@pytest.mark.slow
 def test_an_exercise_takes_the_right_answer_and_explains_a_wrong_one(number, name):
     lesson, (right, wrong, why) = cardkit.lesson(number), ANSWERS[number, name]
     assert lesson.check(name, right)

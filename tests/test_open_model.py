@@ -26,6 +26,7 @@ OWN = [
 
 
 @pytest.mark.parametrize(("name", "variants"), OWN, ids=[name for name, _ in OWN])
+@pytest.mark.slow
 def test_undo_search_records_and_the_table_need_no_more_code(name, variants):
     cardkit.check(name, 3, games=1, variants=variants)
     game = cardkit.new_game(name, 3, seed=1, variants=variants)
@@ -348,5 +349,6 @@ class TestBots:
 
 
 @pytest.mark.filterwarnings("ignore:Round")
+@pytest.mark.slow
 def test_check_passes_rules_that_are_odd_but_sound():
     assert cardkit.check("absolute", 2, 3, zeros=3) and cardkit.check("absolute", 2, 1, min_set=10)

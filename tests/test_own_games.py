@@ -103,7 +103,8 @@ class TestExamples:
     @pytest.mark.parametrize(("name", "games"), [("goofspiel", 100), ("hearts", 100)])
     def test_the_greedy_bot_plays_to_win(self, name, games, full_practice):
         short = {"play_to": 1} if name == "hearts" else {"highest": 7}
-        found = cardkit.playtest(name, None, games, bots="random", skill=True, seed=1, **short)
+        skill = cardkit.GreedyBot(), "random"  # It has one learner, where "greedy" has four.
+        found = cardkit.playtest(name, None, games, bots="random", skill=skill, seed=1, **short)
         assert found.summary.estimate["skill"] > 1.2 / found.trial.players
         assert found.games["margin"].min() > 0
 
@@ -130,6 +131,7 @@ class TestAsForTheBuiltInGames:
         cardkit.play_out(game).save(tmp_path / "g.json")
         assert sum(cardkit.load(tmp_path / "g.json").scores) == 6
 
+    @pytest.mark.slow
     def test_a_variant_with_an_option_goes_to_workers(self):
         class Stakes(cardkit.new_game("kuhn").spec.engine):
             """Every chip is worth {stake}."""

@@ -236,6 +236,7 @@ class Fragile(cardkit.Bot):
 
 
 @pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.slow
 def test_a_bot_that_raises_names_its_game_and_seed(workers):
     with pytest.raises(cardkit.CardkitError, match=r"Eins, seed \d+.*Fragile.*ZeroDivisionError"):
         quick(bots=Fragile(), games=3000, workers=workers)

@@ -245,6 +245,7 @@ def test_each_back_lies_behind_its_front(printed, paper, bleed, each):
     assert seen == {"C-QNS": 1, "● C-QNS": 8, "▲ C-QNS": 8}
 
 
+@pytest.mark.filterwarnings("ignore:6 hands of 5")
 def test_answers_are_not_printed_behind_a_worksheet(printed):
     pages = [words_of(page) for page in printed("absolute", backs=True, suits=1, highest=4)]
     assert "Name __" in pages[-3] and pages[-2] == "" and pages[-1].startswith("Answers")

@@ -78,6 +78,7 @@ def test_the_best_sets(level, seed):
 
 @settings(max_examples=45)
 @given(levels, seeds)
+@pytest.mark.slow
 def test_the_longest_sequence(level, seed):
     puzzle = cardkit.puzzle("sequence", level, seed)
     table = table_of(puzzle)

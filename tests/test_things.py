@@ -242,6 +242,7 @@ class TestOtherWork:
         do(table, "tap", "aloud", words="Once")
         assert table.game.view().stories[0].text == "Once"
 
+    @pytest.mark.slow
     def test_each_game_keeps_its_form_and_a_stopped_run_replaces_no_other(self):
         do(table := at("lab=eins"), "use", "run", **LAB, **{"B:hand_size": "2"})
         wait_until(lambda: listed(table))
