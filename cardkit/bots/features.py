@@ -58,14 +58,13 @@ class Summary:
 
     def __init__(self, cards: tuple[Any, ...]) -> None:
         self.size, self.top = len(cards), dict(traits_of(cards[-1]).numbers)
-        self.counts: Counter[tuple[str, Any]] = Counter()
-        self.totals: Counter[str] = Counter()
+        self.counts = Counter([trait for card in cards for trait in traits_of(card).all])
+        self.totals = defaultdict[str, float](int)
         self.highest: dict[tuple[str, Any], float] = {}  # of each number, among each kind
         for card in cards:
             traits = traits_of(card)
-            self.counts.update(traits.all)
             for name, value in traits.numbers:
-                self.totals[name] += value  # type: ignore[assignment]
+                self.totals[name] += value
                 for kind in (None, *traits.kinds):
                     self.highest[name, kind] = max(value, self.highest.get((name, kind), value))
 

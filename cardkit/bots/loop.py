@@ -158,11 +158,11 @@ def play_on(
             bot = bots[seat]
             if not bot.needs_moves and trace and (made + trace.phase) % LISTED_EVERY == 0:
                 counts.append(len(moves_in_turn(engine, seat)))
-            reaction = first_reaction(engine, bots, rng, asked) if may_react else None
-            asked.clear()
-            if reaction:
-                seat, move = reaction
-            else:
+            move = None
+            if may_react:
+                seat, move = first_reaction(engine, bots, rng, asked) or (seat, None)
+                asked.clear()
+            if move is None:
                 move = bot.decide(engine, rng, counts)
             if step:
                 engine = step(seat, move)

@@ -44,6 +44,8 @@ def fits(view: AwesomeView, awesomes: Sequence[Card], ideas: Sequence[Card]) -> 
 
 
 class GreedyAwesome(Greedy[AwesomeView, Move]):
+    reads = ("step", "hand", "turned_up", "drafted", "awesome", "rounds", "game")
+
     def pick(self, view: AwesomeView, moves: Sequence[Move], rng: Random) -> Move:
         if view.step == "take":
             table = fits(view, [move.cards[0] for move in moves], view.hand)
@@ -82,7 +84,7 @@ class GreedyAwesome(Greedy[AwesomeView, Move]):
 
 
 class RandomAwesome(RandomBot):
-    reads = None
+    reads = ("rounds", "game")
 
     def choose(self, view: AwesomeView, moves: Sequence[Move], rng: Random) -> Move:
         return _spoken(view, super().choose(view, moves, rng), rng)
@@ -91,7 +93,7 @@ class RandomAwesome(RandomBot):
 def _spoken(view: AwesomeView, move: Move, rng: Random) -> Move:
     if move.verb != "claim":
         return move
-    pairs = [pair for pair in view.pairs(view.to_move[0]) if pair.awesome in move.cards]
+    pairs = [pair for pair in view.pairs(view.seat or 0) if pair.awesome in move.cards]
     sentences = [
         rng.choice(forms).format(_mid_sentence(pair.awesome), _mid_sentence(pair.idea))
         for forms, pair in zip((OPENINGS, MIDDLES, CLOSINGS), pairs, strict=True)
