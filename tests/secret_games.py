@@ -159,6 +159,25 @@ class Odds(_Base):
             self.finish()
 
 
+class Twins(_Base):
+    """A card goes under the stock, and its equal may be drawn."""
+
+    spelling = "tuck {}"
+
+    def cards(self):
+        return [1, 2, 3] * 3
+
+    def moves(self, seat):
+        return [self.spelling.format(self.hands[seat][0])]
+
+    def play(self, seat, move):
+        self.stock.insert(0, self.hands[seat].pop())
+        self.hands[seat].append(self.stock.pop())
+        self.end_turn()
+        if self.turns == 4:
+            self.finish()
+
+
 class Tuck(_Base):
     """Every way to put a card away."""
 

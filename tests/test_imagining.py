@@ -193,9 +193,10 @@ def test_stepping_along_a_line_and_back_loses_nothing():
     game.go_to(3)
     before = record(game)
     played(game, *moves[3:6])
-    for _ in range(3):
-        game.undo()
-    assert record(game) == before
+    for one in (game.copy(), game):
+        for _ in range(3):
+            one.undo()
+        assert record(one) == before
 
 
 def test_a_users_bot_can_search():
@@ -215,6 +216,20 @@ class TestHints:
         assert move == "fold"
         assert "close call" not in reason
         assert "won" not in reason
+
+    def test_a_tie_is_no_win_and_a_few_deals_are_not_all(self):
+        @cardkit.add_game
+        class Level(GAMES["on_top"].engine.__base__):
+            def moves(self, seat):
+                return ["tie", "lose"]
+
+            def play(self, seat, move):
+                self.score(seat, self.stock.pop())
+                self.finish([0, 1] if move == "tie" else [1])
+
+        move, reason = cardkit.hint(cardkit.new_game("level", seed=1), cardkit.SearchBot(20))
+        assert move == "tie" and " won " not in reason
+        assert reason.startswith("In 12 imagined deals, it left you between")
 
     def test_a_game_that_never_ends_is_never_won(self):
         @cardkit.add_game

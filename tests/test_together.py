@@ -10,6 +10,7 @@ import cardkit
 from cardkit.bots import BotPlayers, find_bot
 from cardkit.core.catalog import GAMES
 from cardkit.ui.local_controller import LocalController
+from cardkit.ui.stills import still_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -29,6 +30,13 @@ class TestSecretMoves:
         game = played(cardkit.new_game("tuck", position={"hands": [[7, 2], [3, 4]]}), move)
         assert game.log == ["Player 1 has moved."]
         assert (game.engine.hands[1][-1] if move == "give 7" else game.engine.stock[0]) == 7
+
+    @pytest.mark.parametrize("spelling", ["tuck {}", "tuck #{}", "tuck ({})", "tuck_{}!", "tuck{}"])
+    @pytest.mark.parametrize("top", [1, 2])
+    def test_nor_is_it_whatever_is_drawn_and_however_it_is_spelt(self, spelling, top):
+        position = {"hands": [[1], [3]], "stock": [top, 3], "spelling": spelling}
+        game = cardkit.new_game("twins", position=position)
+        assert played(game, spelling.format(1)).log == ["Player 1 has moved."]
 
     @pytest.mark.parametrize("move", ["lay 7", "boast 7", "last 7"])
     def test_one_that_is_laid_open_or_only_named_is(self, move):
@@ -80,9 +88,28 @@ class TestViews:
         game = played(cardkit.new_game("peek", position={"hands": [[1], [9]]}), "peek")
         (shown,) = (e for e in game.tree.now.events if isinstance(e, cardkit.Shown))
         assert [shown.seen_by(seat).cards for seat in (0, 1, None)] == [(9,), (None,), (None,)]
+        texts = [str(still_of(game, seat, 1)) for seat in (0, 1, None)]
+        assert ["You saw, at move 1: 9" in text for text in texts] == [True, False, False]
 
 
 class TestTeams:
+    def test_a_variant_may_change_only_the_teams(self):
+        class Partners(cardkit.EinsRules):
+            teams = ((0, 2), (1, 3))
+
+        position = {"hands": [["+7S"], ["+1H"], ["+2H"], ["+3H"]], "top": "+7D"}
+        game = cardkit.new_game("eins", position=position, variants=[Partners])
+        assert played(game, "play +7S").winners == [0, 2]
+        with pytest.raises(cardkit.CardkitError, match="In the class Partners: teams is"):
+            cardkit.new_game("eins", 2, variants=[Partners])
+
+    def test_a_misspelt_teams_is_an_error(self):
+        class Pairs(cardkit.EinsRules):
+            team = ((0, 2), (1, 3))
+
+        with pytest.raises(cardkit.CardkitError, match="Did you mean teams"):
+            cardkit.new_game("eins", 4, variants=[Pairs])
+
     def test_partners_win_by_their_total(self):
         hands = [["AS", "2H", "2D"], ["KS", "AH", "3D"], ["2S", "3H", "AD"], ["3S", "4H", "4D"]]
         game = cardkit.new_game("whist", position={"hands": hands, "trumps": ["2C"]})
@@ -149,7 +176,7 @@ class TestReactions:
     def test_a_player_jumps_in_and_play_goes_on_from_them(self):
         game = jumping()
         assert (game.to_move, moves(game, 2), moves(game, 0)) == ([1], {"play +7C"}, set())
-        refused(game, "play -7D", "has to wait", seat=2)
+        refused(game, "play -7D", "top card's number and sign", seat=2)
         refused(game, "play +0S as 7", "has to wait", seat=2)
         game.play("play +7C", seat=2)
         assert game.to_move == [0]

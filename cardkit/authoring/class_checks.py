@@ -61,7 +61,7 @@ def _check_spelling(cls: type[Engine], part: type, base: type[Engine]) -> None:
     for name, value in vars(part).items():
         if name[0] == "_" or hasattr(base, name) or name in declared(cls).piles:
             continue
-        known = methods_of(base) if callable(value) else [*SETTINGS, "keeps_score"]
+        known = methods_of(base) if callable(value) else [*SETTINGS, "keeps_score", "teams"]
         meant = _nearest(name, (one for one in known if one not in vars(part)))
         if meant and not mentions(cls, name):
             text = (

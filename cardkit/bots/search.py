@@ -181,9 +181,8 @@ class Tree:
         ended = "round" if game.rounds_played != world.rounds_played else ""
         for seat, tried in path:
             tried.total += worth[seat]
-            tried.results.append(
-                Result(worth[seat], seat in winners, "game" if game.outcome else ended)
-            )
+            won = seat in winners and game.outcome != "tied"
+            tried.results.append(Result(worth[seat], won, "game" if game.outcome else ended))
         self.count += 1
         self.sum += worth[self.seat]
         self.squares += worth[self.seat] ** 2

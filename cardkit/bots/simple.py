@@ -20,7 +20,6 @@ from cardkit.core.rules import Rules
 from cardkit.core.stopping import Stopped
 from cardkit.core.tracing import answered
 from cardkit.core.views import filled_in, memory_in
-from cardkit.core.words import listed
 
 if TYPE_CHECKING:
     from cardkit.bots.practice import Practice
@@ -190,9 +189,11 @@ class Greedy(Bot[V, M]):
                 then = "You move again." if alone and view.seat in world.to_move() else ""
             results.add((world.standings()[view.seat], then))
         standings = sorted({standing for standing, _ in results})
-        after = listed(map(world.standing_text, standings[:3]), "or")
+        after, best = world.standing_text(standings[0]), world.standing_text(standings[-1])
+        if len(standings) > 1:
+            return f"In {DEALS_DESCRIBED} imagined deals, it left you between {after} and {best}."
         if len(results) > 1:
-            return f"It leaves you on {after}, as the cards fall."
+            return f"In {DEALS_DESCRIBED} imagined deals, it left you on {after}."
         does = f"It keeps you on {after}." if standings == [before] else f"It takes you to {after}."
         if standings == [before] == [0]:  # The game may have no points at all.
             does = "It changes no score."

@@ -253,7 +253,7 @@ class Game:
     def __repr__(self) -> str:
         now = self.outcome or f"{listed(self.names[seat] for seat in self.to_move)} to move"
         played = counted(self.tree.at, "move")
-        return f"<{self.spec.title}, {self.players} players, {played}, {now}>"
+        return f"<{self.spec.title}, {counted(self.players, 'player')}, {played}, {now}>"
 
     def checked_seat(self, seat: int | None) -> int:
         """`seat`, if it is one of this game's. None stands for the `current_player`."""

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from cardkit.core.engine import Engine
-from cardkit.core.events import Event
+from cardkit.core.events import Event, RoundEnded, Shown
 
 
 @dataclass(eq=False, slots=True)
@@ -91,6 +91,15 @@ class History:
             doomed += doomed.pop().after
             self.size -= 1
 
+    def shown_to(self, seat: int | None, at: int) -> Iterator[tuple[int, tuple[Any, ...]]]:
+        """A seat's peeks in the round of move `at`, the latest first: each move and its cards."""
+        for number in range(at, -1, -1):
+            for event in reversed(self.line[number].events):
+                if isinstance(event, RoundEnded) and number < at:
+                    return
+                if isinstance(event, Shown) and seat in event.seats:
+                    yield number, event.cards
+
     def forks(self) -> Iterator[Fork]:
         """Every step off the current line, once. Fork n is line n + 1; the current line is 0."""
         runs = [(0, self.line)]
@@ -121,6 +130,8 @@ class History:
             waiting += step.after
         twin = History([twins[self.line[0]]])
         twin.line, twin.at, twin.size = [twins[step] for step in self.line], self.at, self.size
+        for step, rest in self._known:
+            twin._known.append((twins[step], [twins[later] for later in rest]))
         return twin
 
 

@@ -137,6 +137,8 @@ def checked_move(engine: Engine, seat: int, given: object, names: Names) -> Any:
     if not (in_turn or move in offered or engine._interrupts(move)):
         waited = listed(f"{names[other]}'s" for other in engine.to_move())
         reason = f"It is {waited} turn, so {names[seat]} has to wait."
+        if variants := engine.rules.overriding("reactions"):
+            raise refusal_under(engine.rules, variants, reason)
         raise IllegalMove(reason, "players take turns", "printed", "turns")
     refusal = None if move in offered else _not_listed(engine, seat, move, offered, names)
     refusal = refusal or _forbidden(engine, seat, move)

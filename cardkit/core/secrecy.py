@@ -1,5 +1,6 @@
 """Whether a move must be kept secret, going by where the cards that it names have gone."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -23,7 +24,9 @@ def named_in(move: Any, cards: Iterable[Any]) -> list[Any]:
 
 
 def _spaced(text: str) -> str:
-    return f" {plain(text.replace(',', ' '))} "
+    """Its words, numbers and signs, with one space on each side of each."""
+    parts = re.findall(r"\d+|[^\W\d_]+|\S", plain(text))
+    return f" {' '.join(parts)} "
 
 
 class Whereabouts:
@@ -38,6 +41,12 @@ class Whereabouts:
         }
         self.cards = named_in(move, (card for pile in self.private.values() for card in pile))
         self.in_sight = _in_sight(engine) if self.cards else []
+        self.shuffles = len(engine._chance.outcomes)
+        self.unseen = {  # by its player
+            (name, owner): pile[:]
+            for (name, owner), pile in piles_of(engine).items()
+            if self.cards and not engine._declared.piles[name].seen_by.includes(seat, owner)
+        }
 
     def went_unseen(self, engine: Engine, events: Sequence[Event]) -> bool:
         """Whether one of them has moved since, and not everybody saw it go."""
@@ -61,7 +70,30 @@ class Whereabouts:
             if card in before and before != after and len(before) == len(after):
                 reordered |= before.count(card) == after.count(card)
         arrived = _in_sight(engine).count(card) - self.in_sight.count(card)
-        return gone > arrived or (reordered and arrived <= 0)
+        if arrived <= 0 and (reordered or self._put_away(engine, events)):
+            return True
+        return gone > arrived
+
+    def _put_away(self, engine: Engine, events: Sequence[Event]) -> bool:
+        """Whether one was put in a hidden pile. Its player may have drawn an equal one since."""
+        if len(engine._chance.outcomes) > self.shuffles:
+            return False
+        piles, targets = piles_of(engine), [one.target for one in of_kind(Transferred, events)]
+        for place, before in self.unseen.items():
+            if place not in targets and not _only_lost_cards(before, piles[place]):
+                others = [card for card in piles[place] if card not in self.cards]
+                if _only_lost_cards(before, others):
+                    return True
+        return False
+
+
+def _only_lost_cards(before: list[Any], after: list[Any]) -> bool:
+    """Whether a pile is as it was, but for any cards that have left it."""
+    found = 0
+    for card in before:
+        if found < len(after) and card == after[found]:
+            found += 1
+    return found == len(after)
 
 
 def _in_sight(engine: Engine) -> list[Any]:

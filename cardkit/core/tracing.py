@@ -101,6 +101,9 @@ def error_at(cls: type, text: str, name: str) -> RulesError:
     """An error where the user's methods set or use this name."""
     for place in mentions(cls, name):
         return RulesError(text, place)
+    for part in filter(is_own, cls.__mro__):
+        if name in {*vars(part), *vars(part).get("_declarations", ())}:
+            return RulesError(text, f"the class {part.__name__}")
     return error_in(cls, text, "play", "set_up")
 
 
@@ -133,7 +136,8 @@ def described(error: Exception, rules_only: bool = False) -> str:
     what = str(error) if isinstance(error, CardkitError) else f"{type(error).__name__}: {error}"
     last, in_rules = None, not rules_only
     for frame, number in walk_tb(error.__traceback__):
-        in_rules = in_rules or _is_engine(frame.f_locals.get("self"))
+        first_argument = frame.f_code.co_varnames[: min(1, frame.f_code.co_argcount)]
+        in_rules = in_rules or any(_is_engine(frame.f_locals.get(name)) for name in first_argument)
         if in_rules and not frame.f_code.co_filename.startswith(_LIBRARIES):
             last = frame.f_code, number
     if last is None:

@@ -101,7 +101,8 @@ def checked_variant(spec: GameSpec, variant: object) -> Variant:
             f"A variant is a name or a subclass of {game.__name__}, not {quoted(variant)}."
         )
     Checks.of_class(variant, game)
-    if not Rules(game, (variant,)).overriding(*methods_of(game)):
+    sets_teams = variant.teams != game.teams or "teams" in vars(variant)["_declarations"]
+    if not (sets_teams or Rules(game, (variant,)).overriding(*methods_of(game))):
         said = [f"{variant.__name__} changes no rule."]
         for name in methods_of(variant):
             if not hasattr(game, name):

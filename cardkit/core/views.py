@@ -42,6 +42,10 @@ class View:
 
         It is a `Game` like any other, to play on from or to look back through.
         """
+        if not isinstance(rng, Random):
+            raise CardkitError(
+                "sample() takes a random.Random, such as the one that a bot is given."
+            )
         return self._remembered().sample(rng)
 
     @property

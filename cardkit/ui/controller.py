@@ -10,7 +10,7 @@ from cardkit.bots import advice, thinking
 from cardkit.bots.search import SearchBot
 from cardkit.bots.simple import greedy_for, split
 from cardkit.core.errors import CardkitError
-from cardkit.core.events import RoundEnded, Shown, narrated
+from cardkit.core.events import narrated
 from cardkit.core.game import Game
 from cardkit.core.history import Step
 from cardkit.core.moves import WAIT
@@ -183,15 +183,10 @@ class Controller(ABC):
 
     def showings(self, seat: int | None) -> list[Showing]:
         """What this seat has been shown in this round, the latest first."""
-        found: list[Showing] = []
-        for number in range(self.at, -1, -1):
-            for event in reversed(self.game.tree.line[number].events):
-                if isinstance(event, RoundEnded) and number < self.at:
-                    return found
-                if isinstance(event, Shown) and seat in event.seats:
-                    when = self.sentence(number) if number else "At the deal"
-                    found.append(Showing(event.cards, when))
-        return found
+        return [
+            Showing(cards, self.sentence(number) if number else "At the deal")
+            for number, cards in self.game.tree.shown_to(seat, self.at)
+        ]
 
     def seen(self) -> tuple[Any, list[Any]]:
         """The viewer's view, and their moves."""

@@ -53,7 +53,7 @@ def _in_words(face: Face) -> str:
 
 @explained
 def still_of(game: Game, seat: int | None, at: int, open_hands: bool = False) -> Still:
-    """The game after so many moves. It is made from views alone, so it holds no hidden card."""
+    """The game after so many moves. It holds no card that this seat has not seen."""
     step, names = game.tree.line[at], game.names
     engine, view = step.engine, view_of(step.engine, seat)
     seats = []
@@ -69,6 +69,8 @@ def still_of(game: Game, seat: int | None, at: int, open_hands: bool = False) ->
         if (open_hands or other == seat) and (hand := view_of(engine, other).hand):
             in_order = sorted(hand, key=lambda card: order.get(card, 0))
             piles.append((f"{names[other]}'s hand", in_order))
+    for number, cards in game.tree.shown_to(seat, at):
+        piles.append((f"You saw, at move {number}", cards))
     groups = [
         Group(label, [None if card is None else face_of(engine, card) for card in cards])
         for label, cards in piles

@@ -81,6 +81,8 @@ class Table(anywidget.AnyWidget):
 
     def on_move(self, listener: Callable[[Played], object], remove: bool = False) -> None:
         """Have a function called with each move that is made here, as `game.history` has it."""
+        if not callable(listener):
+            raise CardkitError(f"on_move() takes a function, not {quoted(listener)}.")
         if remove:
             self._listeners.remove(listener)
         else:
@@ -139,7 +141,7 @@ class Table(anywidget.AnyWidget):
             self._publish()
 
     def _follow_trait(self, page: LocalPage, name: str) -> None:
-        if name == "game" and self.game is not page.game:
+        if name == "game" and checked_game(self.game) is not page.game:
             alike = (self.game.spec, self.game.players) == (page.game.spec, page.game.players)
             self._router.open(page)
             page.put_out(self.game, page.controller.seats if alike else _usual_seats(self.game))
