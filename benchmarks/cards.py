@@ -9,7 +9,7 @@ from pathlib import Path
 
 import cardkit
 
-PLANTED_RUNS, EQUAL_RUNS = 20, 40
+PLANTED_RUNS, EQUAL_RUNS = 20, 60
 
 
 def named(odd, run):

@@ -125,4 +125,4 @@ if __name__ == "__main__":
     for name in sys.argv[1:] or SETTINGS:
         print(json.dumps(measure(name, outlooks.get(name))), flush=True)
         if name in ("hearts", "market"):
-            print(json.dumps(search(name, 240)), flush=True)
+            print(json.dumps(search(name, 96)), flush=True)

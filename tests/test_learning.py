@@ -106,6 +106,7 @@ class TestLearning:
         apart = cardkit.playtest("kuhn", games=200, seed=1, workers=2)
         rules = cardkit.new_game("kuhn").rules
         assert practice.practice_of(rules, 2, 3).games == 0  # None were played here.
+        assert apart.setup.learners == 4
         practice.practice_of.cache_clear()
         assert apart.games.equals(cardkit.playtest("kuhn", games=200, **RUN).games)
 

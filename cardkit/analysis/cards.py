@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from math import nan
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -14,14 +15,20 @@ from cardkit.analysis.findings import SHARE, span
 from cardkit.analysis.moves import FEWEST_GAMES
 from cardkit.analysis.setups import CardRow
 
+if TYPE_CHECKING:
+    from cardkit.analysis.reports import Report
+
 FALSE_ALARMS = 0.02  # how often a deck of equal cards may have one named
 FAR = 0.05  # The worth of a card that is far too strong is this much, and twice the usual best.
 ALWAYS, NEVER = 0.9, 0.03  # pick rates
 MOST_NAMED = 4
 
 
-def rows_of(games: Sequence[Counted], players: int, split: bool) -> dict[str, CardRow]:
-    """A row for each card. A shared win is `split`, unless it is a team's."""
+def rows_of(games: Sequence[Counted], report: "Report") -> dict[str, CardRow]:
+    """A row for each card, from the first of a report's games."""
+    players, split, learner = report.setup.players, report.splits, None
+    if "learner" in report.games:  # One's habits may make a card better than its equals.
+        learner = report.games["learner"].to_numpy(float)[: len(games)]
     names = sorted({card for game in games for card in (*game.picks, *(c for _, c in game.luck))})
     column = {name: at for at, name in enumerate(names)}
     picks = np.zeros((len(names), 2, len(games)))
@@ -42,9 +49,10 @@ def rows_of(games: Sequence[Counted], players: int, split: bool) -> dict[str, Ca
         worth, clear = estimates.UNKNOWN, False
         # In most games a rare card only fails to come, and those say little.
         if spread.sum() > FEWEST_GAMES / 2:
-            worth = estimates.estimate(Ratio(gains, spread))
-            clear = estimates.estimate(Ratio(gains, spread), FALSE_ALARMS / len(names)).clear
-        rate = estimates.estimate(Ratio(chosen, offered, share=True))
+            slope = Ratio(gains, spread, learner=learner)
+            worth = estimates.estimate(slope)
+            clear = estimates.estimate(slope, FALSE_ALARMS / len(names)).clear
+        rate = estimates.estimate(Ratio(chosen, offered, share=True, learner=learner))
         rows[name] = CardRow.of(int(offered.sum()), int(chosen.sum()), rate, worth, clear)
     return rows
 

@@ -112,7 +112,7 @@ def _study(report: "Report", counted: list[Counted], watcher: Watcher) -> None:
 
     trial, found = report.trial, dict[str, Any](kinds=cards.kinds_of(counted))
     if counted and not trial.spec.credit:
-        found["cards"] = cards.rows_of(counted, trial.players, report.splits)
+        found["cards"] = cards.rows_of(counted, report)
     choices = report.estimates["forced"].estimate < 1
     if choices and report.playable and len(report.games) == report.asked:
         with suppress(Stopped), watcher.stop.applied():

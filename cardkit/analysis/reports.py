@@ -229,7 +229,7 @@ class Report(Results):
         """
         rows = self.setup.cards
         if not rows or games != STUDIED:
-            rows = cards.rows_of(self._counted(games, workers), self.setup.players, self.splits)
+            rows = cards.rows_of(self._counted(games, workers), self)
         return cards.table_of(rows)
 
     def draw_cards(self) -> "Drawing":

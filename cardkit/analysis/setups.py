@@ -134,7 +134,7 @@ def setup_of(trial: Trial) -> Setup:
         own_metrics=list(trial.metrics),
         columns=trial.columns(),
         teams=open_teams(trial.rules, trial.players),
-        learners=len(trial.practices) if any(one.choices for one in trial.practices) else 0,
+        learners=len(trial.practices) if any(one.policy.weights for one in trial.practices) else 0,
     )
 
 
