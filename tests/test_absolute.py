@@ -425,6 +425,7 @@ SPARE = [f"{sign}{n}{suit}" for sign in "+-" for n in (*range(11), 0) for suit i
     zeros=st.integers(1, 2),
     keeps_sign=st.booleans(),
 )
+@pytest.mark.slow
 def test_set_finding_agrees_with_brute_force(cards, zeros, keeps_sign):
     own, theirs = ["+3D", "+4D", "-0D"], ["+1C", "+2C", "+5C", "-8D"]
     seats = f"{' '.join(cards)} / {' '.join(own)}", f"/ {' '.join(theirs)}"
@@ -476,6 +477,7 @@ class TestGreedy:
         assert self.advice(game) == "keep -7D -2D +9S"
 
     @pytest.mark.parametrize("variant", [[], *([v] for v in cardkit.games.absolute.VARIANTS)])
+    @pytest.mark.slow
     def test_beats_random_players_and_ends_rounds(self, variant):
         for seed in range(4):
             bots = ["greedy" if seat == seed else "random" for seat in range(4)]

@@ -136,6 +136,7 @@ def test_a_game_ends_with_no_card_lost_and_replays(name, players, options, bot):
 
 
 @every_rule_set
+@pytest.mark.slow
 def test_the_public_check_passes(name, options):
     assert cardkit.check(name, deal(name, 0, options).players, games=1, **options).startswith(
         "All checks passed"

@@ -21,6 +21,7 @@ EVERY = [
 
 
 @pytest.mark.parametrize("name", EVERY)
+@pytest.mark.slow
 def test_it_passes_pettingzoos_own_tests(name):
     api_test(cardkit.pettingzoo_env(name), num_cycles=100)
     seed_test(lambda: cardkit.pettingzoo_env(name), num_cycles=50)

@@ -240,6 +240,7 @@ class TestCards:
         report = cardkit.load_report(Path(__file__).with_name("samples") / "playtest-v2.report")
         assert report.setup.strength.better and report.cards().index[0] == "odd"
 
+    @slow
     def test_a_planted_card_is_named(self, some_practice, tmp_path):
         report = cardkit.playtest("draft", games=500, odd=5, **RUN)
         cards = report.cards()

@@ -226,6 +226,7 @@ class TestTable:
         assert [*map(sum, zip(*rounds, strict=True))] == game.scores
 
     @pytest.mark.parametrize("name", ["kuhn", "goofspiel", "go_fish", "hearts"])
+    @pytest.mark.slow
     def test_every_hint_lights_its_move(self, name, quick_search):
         game = cardkit.new_game(name, seed=1)
         table = cardkit.table(game, "human", open_hands=True)

@@ -320,6 +320,7 @@ class TestASharedBrowser:
         tab.do("arrive", "lesson=3", link=True)
         assert "Carry on as Guest" in tab.text and "llama" not in tab.text
 
+    @pytest.mark.slow
     def test_the_same_pairs_are_not_the_same_story(self, data_folder, device):
         def story_box(tab):
             tab.press(PLAY)

@@ -27,6 +27,7 @@ def quick(game="eins", games=200, **settings):
 
 @pytest.mark.parametrize("name", GAMES)
 @pytest.mark.parametrize("bots", ["random", "greedy"])
+@pytest.mark.slow
 def test_a_row_is_the_game_that_it_replays(name, bots):
     report = quick(name, 6, players=3, bots=bots)
     for row in report.games.itertuples():

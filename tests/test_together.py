@@ -248,6 +248,7 @@ def test_fractions_tie_and_are_short():
 
 
 @pytest.mark.parametrize("name", ["whist", "lighthouse", "stowaway"])
+@pytest.mark.slow
 def test_an_example_is_short_and_sound(name):
     source = Path(__file__).parents[1] / "notebooks" / "examples" / "together.py"
     (text,) = (

@@ -150,6 +150,7 @@ class TestMoves:
 
 class TestTournament:
     @pytest.mark.parametrize(("players", "seatings"), [(2, 6), (3, 6), (4, 36)])
+    @pytest.mark.slow
     def test_every_bot_gets_every_seat_on_the_same_deals(self, players, seatings):
         bots = {"a": "greedy", "b": "casual", "c": "random"}
         found = cardkit.tournament("cqns", bots, players, 30, **RUN)

@@ -136,10 +136,12 @@ def described(error: Exception, rules_only: bool = False) -> str:
     what = str(error) if isinstance(error, CardkitError) else f"{type(error).__name__}: {error}"
     last, in_rules = None, not rules_only
     for frame, number in walk_tb(error.__traceback__):
-        first_argument = frame.f_code.co_varnames[: min(1, frame.f_code.co_argcount)]
-        in_rules = in_rules or any(_is_engine(frame.f_locals.get(name)) for name in first_argument)
-        if in_rules and not frame.f_code.co_filename.startswith(_LIBRARIES):
-            last = frame.f_code, number
+        code = frame.f_code
+        own = not code.co_filename.startswith(_LIBRARIES)
+        first_argument = code.co_varnames[0] if own and code.co_argcount else "self"
+        in_rules = in_rules or _is_engine(frame.f_locals.get(first_argument))
+        if in_rules and own:
+            last = code, number
     if last is None:
         return "" if rules_only else what
     place = _place(*last)
