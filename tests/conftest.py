@@ -37,6 +37,13 @@ def full_practice():
 
 
 @pytest.fixture
+def some_practice(full_practice, monkeypatch):
+    """Enough to learn what is plain."""
+    monkeypatch.setattr(practice, "CHOICES", 1_000)
+    monkeypatch.setattr(practice, "GAMES", 150)
+
+
+@pytest.fixture
 def own_games():
     """Takes away the games that a test adds."""
     with restored():

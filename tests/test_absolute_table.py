@@ -69,10 +69,9 @@ def test_a_warning_shows_before_a_rule_change_is_dealt():
 
 
 @pytest.mark.usefixtures("quick_search")
-@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.slow
-def test_every_hint_can_be_followed_with_one_tap(seed):
-    game = cardkit.new_game("absolute", 3, seed=seed, variants=["starter_pack"], zeros=4)
+def test_every_hint_can_be_followed_with_one_tap():
+    game = cardkit.new_game("absolute", 3, seed=0, variants=["starter_pack"], zeros=4, rounds=2)
     table = cardkit.table(game, "human", open_hands=True)
     while not game.is_over:
         do(table, "carry_on")

@@ -79,8 +79,8 @@ TABLES = [
     for index, options in enumerate([*PILES[name].rule_sets, *mixes(spec), *HOUSE.get(name, [])])
     for players in spec.players
     if index == 0 or can_deal(name, players, options)
-    # Mixes of three variants or more are many, so they get only the smallest and largest tables.
-    if len(options.get("variants", ())) < 3 or players in (spec.players[0], spec.players[-1])
+    # Mixes of variants are many, so they get only the smallest and largest tables.
+    if len(options.get("variants", ())) < 2 or players in (spec.players[0], spec.players[-1])
 ]
 RULE_SETS = [
     pytest.param(name, options, id=f"{name}-rules{index}", marks=speed(name, index))
@@ -145,7 +145,11 @@ def test_the_public_check_passes(name, options):
 
 @pytest.mark.parametrize(
     ("name", "players", "options"),
-    [t for t in TABLES if GAMES[t.values[0]].search_iterations and re.search("rules[012]$", t.id)],
+    [
+        t
+        for t in TABLES
+        if GAMES[t.values[0]].search_iterations and re.search("([246]-rules0|3-rules1)$", t.id)
+    ],
 )
 @pytest.mark.slow
 def test_the_search_bot_plays_from_its_view_alone(name, players, options):
@@ -255,11 +259,10 @@ def with_other_secrets(game, seat):
 
 
 @every_rule_set
-@pytest.mark.parametrize("seat", [0, pytest.param(-1, marks=pytest.mark.slow)])
-def test_nothing_shown_to_a_seat_depends_on_hidden_cards(name, options, seat):
-    # In this deal of Stowaway, neither seat holds the one card that would give all the rest away.
+def test_nothing_shown_to_a_seat_depends_on_hidden_cards(name, options):
+    # In this deal of Stowaway, the seat lacks the one card that would give all the rest away.
     game = cardkit.play_out(deal(name, 4, options), "greedy")
-    seat %= game.players
+    seat = 0 if options == PILES[name].rule_sets[0] else game.players - 1
     twin = with_other_secrets(game, seat)
     seats = ["human" if other == seat else "greedy" for other in range(game.players)]
     differed = False

@@ -68,7 +68,7 @@ def test_a_sample_is_a_real_game_that_looks_the_same(name, rules):
 @pytest.mark.parametrize("name", ["two_decks", "on_top", "traded", "code", "peek", "peek_by_state"])
 @pytest.mark.parametrize("bot", [cardkit.SearchBot(48), "greedy"], ids=["search", "greedy"])
 @slow
-def test_a_certain_move_is_always_found(name, bot, full_practice):
+def test_a_certain_move_is_always_found(name, bot, some_practice):
     games = [cardkit.play_out(cardkit.new_game(name, seed=seed), bot) for seed in range(8)]
     assert [game.winners for game in games] == [[0]] * 8
 

@@ -31,12 +31,6 @@ def games(own_games):
     cardkit.load_code(Path(__file__).with_name("learnt_games.py"))
 
 
-@pytest.fixture
-def some_practice(full_practice, monkeypatch):
-    monkeypatch.setattr(practice, "CHOICES", 1_000)
-    monkeypatch.setattr(practice, "GAMES", 150)
-
-
 class Steal(cardkit.EinsRules):
     """Once, you may put three of your cards under the stock."""
 

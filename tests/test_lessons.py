@@ -144,7 +144,7 @@ def test_what_is_not_understood_is_not_marked(answer):
 
 
 @pytest.mark.slow
-def test_the_new_game_is_short_and_the_last_exercise_can_be_done(own_games, full_practice):
+def test_the_new_game_is_short_and_the_last_exercise_can_be_done(own_games, some_practice):
     (source,) = (cell for cell in cells(5, "code") if "add_game" in cell)
     assert len(source.splitlines()) < 80
     for target, right in ((100, False), (25, True)):

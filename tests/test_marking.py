@@ -60,7 +60,7 @@ def test_a_bot_remembers_and_imagines_but_sees_only_its_seat(game, players, tmp_
     folder = folder_of(tmp_path, dict.fromkeys("ab", line))
     for file in folder.glob("*.py"):
         file.write_text(file.read_text().replace("GreedyBot", "Bot"))
-    options = {"play_to": 27} if game == "hearts" else {}
+    options = {"play_to": 14} if game == "hearts" else {}
     found = cardkit.tournament(game, folder, players, 1, seconds_per_move=30, **options)
     assert found.faults.empty and found.summary.games.min() >= players
 

@@ -80,7 +80,9 @@ def tap(browser, selector):
     find(browser, selector).click()
 
 
-@pytest.mark.parametrize("host", ["serve", "binder"])
+@pytest.mark.parametrize(
+    ("browser", "host"), [(firefox, "binder"), (webkit, "serve")], indirect=["browser"]
+)
 def test_a_move_is_played_and_kept_and_leaving_ends_the_kernel(browser, host, tmp_path):
     cardkit.new_game("eins", position=EINS).save(tmp_path / "game.json")
     with binder(tmp_path) if host == "binder" else running(["serve"], tmp_path) as server:

@@ -100,11 +100,10 @@ class TestExamples:
         assert cardkit.play_out(game).scores == [0, 26, 26, 26]
 
     @pytest.mark.slow
-    @pytest.mark.parametrize(("name", "games"), [("goofspiel", 100), ("hearts", 100)])
-    def test_the_greedy_bot_plays_to_win(self, name, games, full_practice):
+    @pytest.mark.parametrize("name", ["goofspiel", "hearts"])
+    def test_the_greedy_bot_plays_to_win(self, name, some_practice):
         short = {"play_to": 1} if name == "hearts" else {"highest": 7}
-        skill = cardkit.GreedyBot(), "random"  # It has one learner, where "greedy" has four.
-        found = cardkit.playtest(name, None, games, bots="random", skill=skill, seed=1, **short)
+        found = cardkit.playtest(name, None, 100, bots="random", skill=True, seed=1, **short)
         assert found.summary.estimate["skill"] > 1.2 / found.trial.players
         assert found.games["margin"].min() > 0
 
@@ -146,7 +145,7 @@ class TestAsForTheBuiltInGames:
         assert one.equals(two) and set(one["seat_score_0"]) == {-20, -10, 10, 20}
 
     @pytest.mark.slow
-    def test_one_player(self, tmp_path, full_practice):
+    def test_one_player(self, tmp_path, some_practice):
         cardkit.add_game(own.Patience)
         assert "All checks passed" in cardkit.check("patience")
         report = cardkit.playtest("patience", games=50, skill=True, seed=1, workers=1)

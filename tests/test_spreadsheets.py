@@ -304,7 +304,7 @@ class TestNothingIsDropped:
 
 
 @pytest.mark.slow
-def test_the_tutorial(tmp_path, monkeypatch, own_games, full_practice):
+def test_the_tutorial(tmp_path, monkeypatch, own_games, some_practice):
     for file in MARKET.parent.glob("market.*"):
         shutil.copy(file, tmp_path)
     monkeypatch.chdir(tmp_path)

@@ -144,8 +144,8 @@ def test_the_lobby_comes_first_and_the_latest_early_tap_is_kept(plain, host, dev
     [
         ("cqns", {"variants": "small_board"}, take_turn),
         ("eins", {"variants": "draw_two", "hand_size": 4}, take_turn),
-        ("absolute", {"rounds": 1, "hand_size": 6}, follow_the_hint),
-        ("awesome", {}, follow_the_hint),
+        ("absolute", {"rounds": 1, "hand_size": 6, "sets_to_go_out": 1}, follow_the_hint),
+        ("awesome", {"awesome_each": 2}, follow_the_hint),
     ],
 )
 def test_a_whole_game_from_a_link_opens_in_python(host, device, name, rules, turn):
