@@ -253,6 +253,7 @@ class TestOtherWork:
         wait_until(lambda: len(listed(table)) == 2)
         stopped, finished = listed(table)
         assert stopped.progress.startswith("stopped at") and finished.progress == "20 deals, seed 1"
+        assert b'"stories":{}' in page(table).things.open(stopped.id)[1]
         do(table, "choose", "cqns")
         assert "Findings" not in text(table)
         do(table := at("lab=eins"), "show", finished.id)

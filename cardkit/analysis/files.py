@@ -48,7 +48,8 @@ class SavedResults(BaseModel):
     records: list[str] = []
 
 
-def to_bytes(results: Results) -> bytes:
+def to_bytes(results: Results, stories: bool = True) -> bytes:
+    """A saved report. Its `stories` are the logs of notable games, which are played again."""
     reports, more = getattr(results, "reports", results.by_name), dict[str, Any]()
     if isinstance(results, Comparison):
         more = {"primary": results.primary, "words": results.words}
@@ -62,7 +63,7 @@ def to_bytes(results: Results) -> bytes:
         reports = {"bots": results.bots}
         more = {"records": [saving.to_bytes(game).decode() for game in results.people.records]}
     shown = results.by_name.values()
-    saved = {name: _saved(report, report in shown) for name, report in reports.items()}
+    saved = {name: _saved(report, stories and report in shown) for name, report in reports.items()}
     whole = {"format": "cardkit-report", "version": VERSION, "kind": results.kind, **more}
     data = json.dumps(whole | {"reports": saved}, separators=(",", ":"), default=_named).encode()
     if len(data) > MAX_BYTES:

@@ -63,7 +63,9 @@ class Shown(NamedTuple):
         from cardkit.analysis.files import to_bytes
 
         if not self.thing.saved:
-            things.save(self.thing, to_bytes(self.results))
+            # Whoever has stopped a slow run should not wait while its games are played again.
+            whole = all(len(one.games) == one.asked for one in self.results.by_name.values())
+            things.save(self.thing, to_bytes(self.results, stories=whole))
 
 
 class ReportPage(Page):
