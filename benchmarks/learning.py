@@ -66,8 +66,7 @@ def measure(name, outlook):
     found["random against random"] = share(name, "random", "random", DEALS)
     if outlook:
         written = GreedyForAny()
-        written.policy = Policy(rules, players)
-        written.policy.looks_ahead = True
+        written.policy = Policy(rules, players, looks_ahead=True)
         # Only the written bot may use it, so it is put back only while that one chooses.
         written.choose = with_outlook(written.choose, rules.game, outlook)
         if name == "lighthouse":

@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtri, stdtrit
 
+from cardkit.analysis.values import wilson_bounds
+
 ALPHA = 0.05
 Column = NDArray[np.float64]
 
@@ -71,10 +73,7 @@ def widening(pull: Column, learner: Column | None) -> float:
 
 
 def wilson(share: float, count: float, alpha: float = ALPHA) -> Estimate:
-    z = float(ndtri(1 - alpha / 2))
-    middle = (share + z * z / (2 * count)) / (1 + z * z / count)
-    half = z * sqrt(share * (1 - share) / count + z * z / (4 * count**2)) / (1 + z * z / count)
-    return Estimate(share, max(0, min(share, middle - half)), min(1, max(share, middle + half)))
+    return Estimate(share, *wilson_bounds(share, count, float(ndtri(1 - alpha / 2))))
 
 
 def estimate(ratio: Ratio, alpha: float = ALPHA) -> Estimate:

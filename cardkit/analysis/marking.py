@@ -114,7 +114,8 @@ class Marks(Results):
         # The deal is the unit of chance: by bot and seed, its share of the wins in each seat.
         wins: dict[str, dict[int, list[float]]] = {name: defaultdict(list) for name in names}
         met = defaultdict[tuple[str, str], list[float]](list)
-        for game in (game for game in played if not np.isnan(game.shares).any()):
+        finished = [game for game in played if not np.isnan(game.shares).any()]
+        for game in finished:
             for name, share in zip(game.names, game.shares, strict=True):
                 wins[name][game.seed].append(share)
                 for other, theirs in zip(game.names, game.shares, strict=True):
@@ -128,7 +129,7 @@ class Marks(Results):
         ranked = self.summary.index
         means = [[np.mean(met[a, b] or [np.nan]) for b in ranked] for a in ranked]
         self.matrix = pd.DataFrame(means, ranked, ranked.rename("against"))
-        self.cut_off = sum(bool(np.isnan(game.shares).any()) for game in played)
+        self.cut_off = len(played) - len(finished)
 
     @cached_property
     def findings(self) -> list[str]:

@@ -185,14 +185,16 @@ def values_of(game: Game, open_hands: bool, budget: int = BUDGET) -> dict[Any, V
         # An imagined deal that is played again tells less than a new one.
         deals = len(rows) if open_hands else min(len(rows), IMAGINED)
         for move, results in zip(rest, zip(*rows, strict=True), strict=True):
-            found[move] = _wilson(fmean(results), deals)
+            share = fmean(results)
+            found[move] = Value(share, *wilson_bounds(share, deals), False)
     return dict(sorted(found.items(), key=lambda one: -one[1].value))
 
 
-def _wilson(share: float, count: int, z: float = 1.96) -> Value:
+def wilson_bounds(share: float, count: float, z: float = 1.96) -> tuple[float, float]:
+    """Wilson's interval for a share. It is here because `estimates` needs SciPy."""
     middle = (share + z * z / (2 * count)) / (1 + z * z / count)
     half = z * sqrt(share * (1 - share) / count + z * z / (4 * count**2)) / (1 + z * z / count)
-    return Value(share, max(0, min(share, middle - half)), min(1, max(share, middle + half)), False)
+    return max(0, min(share, middle - half)), min(1, max(share, middle + half))
 
 
 def blunder_at(game: Game, number: int, open_hands: bool) -> Blunder | None:

@@ -34,13 +34,13 @@ class Weighed(NamedTuple):
 class Policy:
     """Chooses moves under one rule set, from a seat's view alone."""
 
-    def __init__(self, rules: Rules, players: int) -> None:
+    def __init__(self, rules: Rules, players: int, looks_ahead: bool = False) -> None:
         self.rules, self.players = rules, players
         self.weights: dict[Hashable, float] = {}
         self.listens = False  # to earlier moves, as it must if they aim at seats or show cards
         self.unseen: set[str] = set()  # verbs that seats choose at once, where habits do not pay
         self.patience = inf  # the turns after which a game has gone on far longer than usual
-        self.looks_ahead = False  # in place of using its weights, since that proved better
+        self.looks_ahead = looks_ahead  # in place of using its weights
 
     def choose(self, view: Any, moves: Sequence[Any], rng: Random) -> int:
         """The place of its choice among these moves."""

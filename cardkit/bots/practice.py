@@ -169,12 +169,11 @@ class Practice:
 
     def _try_looking_ahead(self) -> None:
         """Play one deal twice, with one seat looking ahead in the second game."""
-        ahead, seat = Policy(self.rules, self.players), len(self._match) % self.players
-        ahead.looks_ahead = True
+        seat = len(self._match) % self.players
         policies: list[Policy | None]
         policies, seed = [self.policy] * self.players, f"match/{len(self._match)}"
         usual, before = self._play(policies, seed, Random(seed)), self.moves
-        policies[seat] = ahead
+        policies[seat] = Policy(self.rules, self.players, looks_ahead=True)
         other = self._play(policies, seed, Random(seed))
         self._match_moves += self.moves - before
         gain = 0.0

@@ -99,8 +99,7 @@ class Greedy(Bot[V, M]):
         if self.policy or not learns(rules):
             return self
         twin = copy(self)
-        twin.policy = Policy(rules, players)
-        twin.policy.looks_ahead = True
+        twin.policy = Policy(rules, players, looks_ahead=True)
         return twin
 
     def learnt(self, view: Any) -> Policy | None:

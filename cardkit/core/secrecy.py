@@ -6,7 +6,7 @@ from typing import Any
 
 from cardkit.core.declarations import EVERYBODY
 from cardkit.core.engine import Engine
-from cardkit.core.events import Event, TableCleared, Transferred, of_kind
+from cardkit.core.events import Event, Place, TableCleared, Transferred, of_kind
 from cardkit.core.moves import Move
 from cardkit.core.piles import piles_of
 from cardkit.core.words import plain
@@ -33,20 +33,17 @@ class Whereabouts:
     """Where a move's cards lie before it, among the piles that its player sees and some do not."""
 
     def __init__(self, engine: Engine, seat: int, move: Move) -> None:
-        self.private = {
-            (name, owner): pile[:]
-            for (name, owner), pile in piles_of(engine).items()
-            if (seen_by := engine._declared.piles[name].seen_by) is not EVERYBODY
-            and seen_by.includes(seat, owner)
-        }
+        self.private: dict[Place, list[Any]] = {}
+        self.unseen: dict[Place, list[Any]] = {}  # by its player
+        for (name, owner), pile in piles_of(engine).items():
+            seen_by = engine._declared.piles[name].seen_by
+            if not seen_by.includes(seat, owner):
+                self.unseen[name, owner] = pile[:]
+            elif seen_by is not EVERYBODY:
+                self.private[name, owner] = pile[:]
         self.cards = named_in(move, (card for pile in self.private.values() for card in pile))
         self.in_sight = _in_sight(engine) if self.cards else []
         self.shuffles = len(engine._chance.outcomes)
-        self.unseen = {  # by its player
-            (name, owner): pile[:]
-            for (name, owner), pile in piles_of(engine).items()
-            if self.cards and not engine._declared.piles[name].seen_by.includes(seat, owner)
-        }
 
     def went_unseen(self, engine: Engine, events: Sequence[Event]) -> bool:
         """Whether one of them has moved since, and not everybody saw it go."""

@@ -261,7 +261,8 @@ class LocalPage(TablePage):
     @perishable
     def do_better(self, move: int) -> None:
         """Go back to a blunder, and make the better move in its place."""
-        for turn in self.turning.turns if self.turning else ():
+        turning = self.turning
+        for turn in turning.turns if turning else ():
             if turn.move == move:
                 self.controller.go_to(move - 1)
                 self.game.play(turn.better, turn.seat)
