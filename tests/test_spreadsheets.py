@@ -290,6 +290,14 @@ class TestNothingIsDropped:
     def test_a_link_from_mail_or_chat(self, passed_on):
         assert query_of(passed_on) == {"play": "eins", "seed": "7"}
 
+    def test_an_option_that_is_named_like_a_tracker_stays_in_a_link(self, examples):
+        @cardkit.add_game
+        class Refereed(cardkit.core.catalog.GAMES["kuhn"].engine):
+            ref = cardkit.option(False)
+
+        game, _ = links.opened(query_of("play=refereed&ref=on&si=x"))
+        assert game.rules.ref is True
+
     def test_a_number_stays_a_number_in_a_spreadsheet(self):
         assert list(map(as_cell, ["-3", "+2.5", "-3+A1", "=1"])) == ["-3", "+2.5", "'-3+A1", "'=1"]
 

@@ -91,6 +91,22 @@ class TestViews:
         texts = [str(still_of(game, seat, 1)) for seat in (0, 1, None)]
         assert ["You saw, at move 1: 9" in text for text in texts] == [True, False, False]
 
+    def test_only_cards_are_shown_and_a_tuple_may_be_one(self):
+        @cardkit.add_game
+        class Pairs(GAMES["peek"].engine):
+            def cards(self):
+                return [("red", number) for number in range(12)]
+
+            def play(self, seat, move):
+                self.show("the stock" if self.peeked else self.hands[1][0], to=0)
+                self.peeked = True
+
+        game = played(cardkit.new_game("pairs", seed=1), "peek")
+        (shown,) = (e for e in game.tree.now.events if isinstance(e, cardkit.Shown))
+        assert shown.cards == (game.engine.hands[1][0],)
+        with pytest.raises(cardkit.CardkitError, match="'the stock' is not one of this game's"):
+            game.play(game.legal_moves()[0])
+
 
 class TestTeams:
     def test_a_variant_may_change_only_the_teams(self):

@@ -89,6 +89,15 @@ class TestTraits:
         table.node = None
         assert "has degree" not in text(table)
 
+    def test_a_node_is_a_cell_as_either_graph_names_it(self):
+        table = cardkit.table(finished(), show=["graph"])
+        table.node = "0,0"
+        assert table.node == (0, 0)
+        for wrong in (5, "centre", (1, 2, 3)):
+            with pytest.raises(cardkit.CardkitError, match="A node is a cell"):
+                table.node = wrong
+        assert table.node == (0, 0)
+
     @pytest.mark.parametrize("part", ["board", "graph", "log", "controls"])
     def test_a_part_comes_alone(self, part):
         marks = {"board": "ck-felt", "graph": "ck-graph", "log": "ck-log", "controls": "ck-steps"}

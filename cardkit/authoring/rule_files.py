@@ -10,7 +10,6 @@ from typing import Any
 from cardkit.core import record
 from cardkit.core.catalog import GAMES, find_game
 from cardkit.core.decks import Deck
-from cardkit.core.declarations import options_of
 from cardkit.core.errors import CardkitError
 from cardkit.core.rules import Variant, variant_name
 from cardkit.core.variants import rules_from_keywords
@@ -118,8 +117,7 @@ def _is_a_title(line: str) -> bool:
     """A first line is one, unless it could be a rule that was mistyped."""
     known = {"version", "variants"}
     for spec in GAMES.values():
-        known |= {one.name for cls in (spec.engine, *spec.variants) for one in options_of(cls)}
-        known |= set(map(variant_name, spec.variants))
+        known |= {*spec.option_names(), *map(variant_name, spec.variants)}
     key, colon, _ = line[:200].partition(":")
     words = option_key(key.strip(f" {QUOTES}")).split("_")
     if (

@@ -7,6 +7,7 @@ from inspect import cleandoc
 from typing import Any
 
 from cardkit.core.bot import Bot
+from cardkit.core.declarations import options_of
 from cardkit.core.engine import Engine
 from cardkit.core.errors import CardkitError, unknown
 from cardkit.core.rulebook import Rule, RuleInForce, in_force
@@ -35,6 +36,10 @@ class GameSpec:
     random: Bot | None = None  # if chance alone cannot make a whole move
     search_iterations: int = 0  # the search bot's budget with two players; 0 if it cannot play
     caveat: str = ""  # what a reader of its playtests must know
+
+    def option_names(self) -> set[str]:
+        """Those of the game, and of all of its variants."""
+        return {one.name for cls in (self.engine, *self.variants) for one in options_of(cls)}
 
 
 GAMES: dict[str, GameSpec] = {}

@@ -219,7 +219,13 @@ class Engine:
         seats = (to,) if isinstance(to, int) else tuple(to)
         if not all(seat in self.seats for seat in seats):
             raise RulesError(f"Cards are shown to a seat or a list of seats, not {quoted(to)}.")
-        self._tell(Shown, tuple(cards) if type(cards) in (list, tuple) else (cards,), seats)
+        if self.listening:
+            deck = self.cards()  # A card may itself be a tuple.
+            shown = tuple(cards) if type(cards) in (list, tuple) and cards not in deck else (cards,)
+            for card in shown:
+                if card not in deck:
+                    raise RulesError(f"{quoted(card)} is not one of this game's cards.")
+            self._tell(Shown, shown, seats)
 
     def exchange(self, one: int, other: int) -> None:
         """Two seats trade all of their piles."""

@@ -105,7 +105,7 @@ def _dealt(words: dict[str, str]) -> Game:
     )
     for who in set(seats) - {"human"}:
         find_bot(who, spec, also=["human"])
-    options = {option.name for kind in (spec.engine, *spec.variants) for option in options_of(kind)}
+    options = spec.option_names()
     for name in words.keys() - options:
         raise unknown("option", name, [*WORDS, *sorted(options)])
     usual = SITE_OPTIONS.get(spec.name, {})

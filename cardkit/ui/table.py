@@ -14,7 +14,7 @@ from cardkit.bots import bot_names
 from cardkit.core.errors import CardkitError, unknown
 from cardkit.core.game import Game, Played, checked_game
 from cardkit.core.words import quoted
-from cardkit.games.cqns.moves import read_cell, spot
+from cardkit.games.cqns.moves import Cell, read_cell, spot
 from cardkit.markup import script
 from cardkit.ui import kernel
 from cardkit.ui.controller import PACES, Aids
@@ -130,6 +130,15 @@ class Table(anywidget.AnyWidget):
         return max(
             0, length + 1 + proposal.value if proposal.value < 0 else min(proposal.value, length)
         )
+
+    @traitlets.validate("node")
+    def _valid_node(self, proposal: Any) -> Cell | None:
+        """A cell as either graph names it: (1, 0), or "1,0"."""
+        node = proposal.value
+        cell = read_cell(",".join(map(str, node)) if isinstance(node, tuple | list) else str(node))
+        if node is not None and cell is None:
+            raise CardkitError(f"A node is a cell such as (1, 0), or None, not {quoted(node)}.")
+        return cell
 
     def notify_change(self, change: Any) -> None:
         """The table follows a trait before any observer hears of it."""

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from urllib.parse import parse_qsl
 
 from cardkit.core import record
+from cardkit.core.catalog import GAMES
 from cardkit.core.errors import CardkitError, IllegalMove
 from cardkit.core.words import quoted
 from cardkit.markup import render
@@ -32,7 +33,8 @@ def query_of(address: str) -> Query:
     address = re.sub(r"(%3E|%22)$", "", address.rstrip(".,;:!)]>\"'”’* "), flags=re.I)
     query: Query = {}
     for typed, value in parse_qsl(address, keep_blank_values=True):
-        if re.fullmatch(TRACKERS, word := typed.lower()):
+        word = typed.lower()
+        if re.fullmatch(TRACKERS, word) and not _is_an_option(word):
             continue
         if query.get(word, value) != value:
             if word != "variants":
@@ -40,6 +42,10 @@ def query_of(address: str) -> Query:
             value = f"{query[word]},{value}"
         query[word] = value
     return query
+
+
+def _is_an_option(word: str) -> bool:
+    return any(word in spec.option_names() for spec in GAMES.values())
 
 
 class Page:
