@@ -78,6 +78,30 @@ class TestValues:
         seen = [cardkit.move_values(game, open_hands=True).value["call"] for game in games]
         assert seen == [0, 1]
 
+    @pytest.mark.filterwarnings("ignore:.*deals were all the same")
+    @pytest.mark.parametrize(("blanks", "known"), [(0, True), (99, False)])
+    def test_a_hand_is_known_only_if_no_other_is_possible(self, blanks, known):
+        @cardkit.add_game
+        class Raffle(cardkit.Engine):
+            """The second seat gets one card, and the rest leave the game. Is it the prize?"""
+
+            hands = cardkit.Pile(each_seat=True, seen_by=cardkit.OWNER)
+
+            def cards(self):
+                return ["prize"] + ["blank"] * blanks
+
+            def set_up(self):
+                self.hands[1] = self.shuffled(self.cards())[:1]
+
+            def moves(self, seat):
+                return ["prize", "blank"]
+
+            def play(self, seat, move):
+                self.finish(0 if move == self.hands[1][0] else 1)
+
+        found = cardkit.move_values(cardkit.new_game("raffle", seed=1), budget=50)
+        assert found.exact.tolist() == [known, known]
+
     def test_a_game_with_no_secrets_is_exact_within_its_budget(self, nim):
         game = cardkit.new_game("nim")
         assert cardkit.move_values(game).value.to_dict() == {"take 1": 1, "take 2": 0}

@@ -45,7 +45,7 @@ SLIPS = [
     (ENGINE, "self.score(seat, move.card)", "self.played = 1", "line 13 .*must stay a list"),
     (ENGINE, "self.score(seat, move.card)", "self.scores[0] += 1", r"line 13 .*self.score\(seat"),
     (ENGINE, "self.score(seat, move.card)", "self.say('{card}')", "line 13 .*card=..."),
-    (ENGINE, "[3, 4]]", "[3, 4]]; self.shuffled([1, 2])", "line 8 .*Every deal is the same"),
+    (ENGINE, "[3, 4]]", "[3, 4]]; self.shuffled([1, 2])", "line 8 .*deals were all the same"),
     (ENGINE, "finish()", LOWEST.format("scores"), r"line 16 .*lowest_wins = True"),
 ]  # fmt: skip
 

@@ -3,6 +3,7 @@
 A move's worth is its player's share of the win. The site imports this, so it needs no numpy.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import cycle
@@ -20,7 +21,7 @@ from cardkit.core.engine import Engine
 from cardkit.core.game import Game
 from cardkit.core.machinery import chance_of, declared_by, going_on, has_reactions
 from cardkit.core.memory import CannotImagine
-from cardkit.core.piles import piles_of
+from cardkit.core.piles import census, piles_of
 from cardkit.core.referee import Stuck, legal_moves
 from cardkit.core.scoring import teams_of
 from cardkit.core.stopping import check_stop
@@ -111,7 +112,7 @@ class Solver:
         return good[0] if two_sides else set().union(*good)
 
 
-def _known_to_all(game: Game, rng: Random) -> bool:
+def _known_to_all(game: Game) -> bool:
     """Whether every seat can work out every card, as when only one rival's hand is unseen."""
     plan, piles = declared_by(game.rules), piles_of(game.engine)
     secrets = [name for name in (*plan.secrets, *plan.turn_secrets) if name != "teams"]
@@ -120,29 +121,25 @@ def _known_to_all(game: Game, rng: Random) -> bool:
     if any(getattr(game.engine, name) != plan.defaults[name] for name in secrets):
         return False
     hidden = [
-        at for at, pile in piles.items() if pile and plan.piles[at[0]].seen_by is not EVERYBODY
+        name
+        for (name, _), pile in piles.items()
+        if pile and plan.piles[name].seen_by is not EVERYBODY
     ]
-    if hidden and (
-        game.position or any(plan.piles[name].seen_by is not OWNER for name, _ in hidden)
-    ):
-        return False
-    for seat in range(game.players):
-        unseen = [at for at in hidden if at[1] != seat]
-        if len(unseen) > 1:
-            return False
-        # The rules may have left some cards out, and then more than one hand is possible.
-        for _ in range(FEWEST_DEALS if unseen else 0):
-            imagined = piles_of(game.view(seat).sample(rng).engine)[unseen[0]]
-            if sorted(map(str, imagined)) != sorted(map(str, piles[unseen[0]])):
-                return False
-    return True
+    if not hidden:
+        return True
+    # Each seat must lack the sight of one pile at most, and know that no card was left out.
+    few = len(hidden) == 1 or (len(hidden) == game.players == 2 and hidden[0] == hidden[1])
+    hands = all(plan.piles[name].seen_by is OWNER and plan.piles[name].counted for name in hidden)
+    deck = list(game.engine.cards())
+    whole = Counter(census(game.engine)) in (Counter(deck), Counter(deck * game.players))
+    return few and hands and whole and not game.position
 
 
 def _solved(game: Game, moves: Sequence[Any], open_hands: bool, budget: int) -> dict[Any, float]:
     """Those of these moves that have an exact worth."""
     found, solver, seat = {}, Solver(budget), game.to_move[0]
-    with suppress(CannotImagine):
-        for move in moves if open_hands or _known_to_all(game, Random(0)) else ():
+    if open_hands or _known_to_all(game):
+        for move in moves:
             with suppress(Unsolved):
                 found[move] = solver.worth(game.engine, seat, move)
     return found

@@ -25,7 +25,7 @@ def likely_mistakes(rules: Rules, players: int) -> list[str]:
             engine.set_up()
         if _always_alike(games):
             text = (
-                "Every deal is the same. shuffled() gives a new list, so keep it: "
+                f"{GAMES_TRIED} deals were all the same. shuffled() gives a new list, so keep it: "
                 "self.stock = self.shuffled(cards)."
             )
             found.append(str(error_at(rules.game, text, "shuffled")))
