@@ -272,9 +272,6 @@ class Auction(_Base):
     def moves(self, seat):
         return [f"bid {n}" for n in range(min(4, self.chips[seat] + 1))]
 
-    def is_secret(self, seat, move):
-        return True
-
     def play(self, seat, move):
         self.bids[seat] = int(move.verb.split()[1])
         self.chips[seat] -= self.bids[seat]

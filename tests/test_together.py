@@ -38,6 +38,44 @@ class TestSecretMoves:
         game = cardkit.new_game("twins", position=position)
         assert played(game, spelling.format(1)).log == ["Player 1 has moved."]
 
+    @pytest.mark.parametrize("kept", [False, True], ids=["from the pile", "from secret state"])
+    @pytest.mark.parametrize("verb", ["take", "bury", "pocket", "flash", "guess"])
+    def test_a_card_that_is_picked_from_a_hidden_pile_is_not_named(self, verb, kept):
+        @cardkit.add_game
+        class Tutor(base()):
+            seen = cardkit.State((), seen_by=cardkit.OWNER)
+
+            def moves(self, seat):
+                cards = self.seen if kept else self.stock[-2:]
+                return [cardkit.Move(verb, c) for c in (self.cards() if verb == "guess" else cards)]
+
+            def play(self, seat, move):
+                hand, stock = self.hands[seat], self.stock
+                if verb in ("take", "bury"):
+                    self.transfer(move.card, stock, hand if verb == "take" else stock, bottom=True)
+                elif verb == "pocket":
+                    stock.remove(move.card)
+                    hand.append(move.card)
+                elif verb == "flash":
+                    self.show(move.card, to=seat)
+                else:
+                    self.deal(stock, hand)
+                self.finish()
+
+            def set_up(self):
+                super().set_up()
+                self.seen = tuple(self.stock[-2:]) if kept else ()
+
+        game = cardkit.new_game("tutor", seed=1)
+        game.play(move := f"{verb} {game.engine.stock[-1]}")
+        # If a guess were hidden just when that card is drawn, that would give the card away.
+        assert game.log == [f"Player 1: {move}." if verb == "guess" else "Player 1 has moved."]
+
+    def test_the_last_of_those_who_choose_at_once_is_not_named_either(self):
+        game = played(cardkit.new_game("auction"), "bid 3", "bid 0", "bid 2")
+        assert game.log[-1] == "The bids came to 5."
+        assert game.tree.now.events[0].seen_by(0).move is None
+
     @pytest.mark.parametrize("move", ["lay 7", "boast 7", "last 7"])
     def test_one_that_is_laid_open_or_only_named_is(self, move):
         game = played(cardkit.new_game("tuck", position={"hands": [[7, 2], [3, 4]]}), move)

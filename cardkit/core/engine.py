@@ -110,7 +110,7 @@ class Engine:
 
     def is_secret(self, seat: int, move: Any) -> bool:
         """Whether only its player may know the move. One that passes a card unseen always is."""
-        return isinstance(move, Move) and len(self.to_move()) > 1
+        return isinstance(move, Move) and (len(self.to_move()) > 1 or seat in self._choosing)
 
     def end_turn(self) -> None:
         """Pass the turn to `next_seat()`."""
@@ -295,6 +295,7 @@ class Engine:
     _shuffles = State(0, lasting=True, seen_by=NOBODY)
     _chance: Chance
     _events: list[Event]
+    _choosing: tuple[int, ...]  # who has yet to move, of seats that were waited for together
     _stateless: Any  # the same rules with no state, to answer the questions that are remembered
     _wanted: Container[type[Event]]  # the kinds of event to keep even if nobody is listening
     # These are set when a game and its variants are combined.
@@ -341,13 +342,18 @@ class Engine:
             if not rule.replaced_by(self.rules):
                 self.ending = sentence
 
-    def _clear(self, names: Iterable[str]) -> None:
+    def _reset(self, names: Iterable[str]) -> None:
+        """Give this state its first values."""
         defaults, mutable = self._declared.defaults, self._declared.mutable
         for name in names:
             if name in self._declared.each_seat:
                 setattr(self, name, copied([defaults[name]] * self.players))
             else:
                 setattr(self, name, copied(defaults[name]) if name in mutable else defaults[name])
+
+    def _clear(self, names: Iterable[str]) -> None:
+        """Reset this state, and empty every pile."""
+        self._reset(names)
         for name, one in self._declared.piles.items():
             setattr(self, name, [[] for _ in self.seats] if one.each_seat else [])
 

@@ -16,7 +16,7 @@ from cardkit.core.tracing import explained
 
 E = TypeVar("E", bound=Engine)
 GIVEN = ("rules", "players", "seats", "listening")  # to every engine
-HIDDEN = ("_chance", "_events", "_wanted", "_stateless")
+HIDDEN = ("_chance", "_events", "_choosing", "_wanted", "_stateless")
 
 
 def engine_class(rules: Rules) -> type[Engine]:
@@ -84,7 +84,7 @@ def new_engine(
     """An engine before its deal. Unless it is `listening`, it keeps only the `wanted` events."""
     engine = _with_options(engine_class(rules), rules, players)
     engine._chance, engine._events = chance or Chance(0), []
-    engine.listening, engine._wanted = listening, wanted
+    engine.listening, engine._wanted, engine._choosing = listening, wanted, ()
     engine._stateless = stateless_engine(rules, players)
     engine._clear(engine._declared.state)
     engine.scores = (0,) * players

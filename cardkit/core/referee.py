@@ -225,10 +225,14 @@ def make_move(engine: Engine, seat: int, move: Any) -> None:
     """Play a legal move, and tell whoever is listening."""
     told, secret = len(engine._events), engine.is_secret(seat, move)
     engine._tell(Moved, seat, move, secret)
-    if secret or not (engine.listening and isinstance(move, Move)):
+    if not (engine.listening and isinstance(move, Move)):
         engine.play(seat, move)
         return
-    before = Whereabouts(engine, seat, move)
+    before = None if secret else Whereabouts(engine, seat, move, is_legal)
+    others = [other for other in engine.to_move() if other != seat]
+    in_turn = seat in engine.to_move()
     engine.play(seat, move)
-    if before.went_unseen(engine, engine._events[told:]):
+    if in_turn:
+        engine._choosing = tuple(other for other in waited_for(engine) if other in others)
+    if before and before.went_unseen(engine, engine._events[told:]):
         engine._events[told] = Moved(seat, move, True)

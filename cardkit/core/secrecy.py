@@ -1,15 +1,18 @@
 """Whether a move must be kept secret, going by where the cards that it names have gone."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from cardkit.core.declarations import EVERYBODY
 from cardkit.core.engine import Engine
-from cardkit.core.events import Event, Place, TableCleared, Transferred, of_kind
+from cardkit.core.events import Event, Place, Shown, TableCleared, Transferred, of_kind
 from cardkit.core.moves import Move
 from cardkit.core.piles import piles_of
+from cardkit.core.sightings import frozen, parts_of
 from cardkit.core.words import plain
+
+Judge = Callable[[Engine, int, Move], bool]  # whether a seat may make a move
 
 
 def named_in(move: Any, cards: Iterable[Any]) -> list[Any]:
@@ -30,9 +33,9 @@ def _spaced(text: str) -> str:
 
 
 class Whereabouts:
-    """Where a move's cards lie before it, among the piles that its player sees and some do not."""
+    """Where a move's cards lie before it, among the piles that some seats do not see."""
 
-    def __init__(self, engine: Engine, seat: int, move: Move) -> None:
+    def __init__(self, engine: Engine, seat: int, move: Move, is_legal: Judge) -> None:
         self.private: dict[Place, list[Any]] = {}
         self.unseen: dict[Place, list[Any]] = {}  # by its player
         for (name, owner), pile in piles_of(engine).items():
@@ -41,13 +44,19 @@ class Whereabouts:
                 self.unseen[name, owner] = pile[:]
             elif seen_by is not EVERYBODY:
                 self.private[name, owner] = pile[:]
+        # A card that its player cannot see may be picked, as after a peek, or only guessed at.
+        hidden = named_in(move, (card for pile in self.unseen.values() for card in pile))
+        if hidden and not _is_a_guess(engine, seat, move, self.unseen, hidden, is_legal):
+            self.private |= self.unseen
         self.cards = named_in(move, (card for pile in self.private.values() for card in pile))
         self.in_sight = _in_sight(engine) if self.cards else []
         self.shuffles = len(engine._chance.outcomes)
 
     def went_unseen(self, engine: Engine, events: Sequence[Event]) -> bool:
-        """Whether one of them has moved since, and not everybody saw it go."""
+        """Whether one of them has since moved or been shown, and not everybody saw it."""
         for card in self.cards:
+            if any(card in shown.cards for shown in of_kind(Shown, events)):
+                return True
             told = [event for event in of_kind(Transferred, events) if card in event.cards]
             if any(one.source in self.private and one.shown_to is not None for one in told):
                 return True
@@ -81,6 +90,29 @@ class Whereabouts:
                 others = [card for card in piles[place] if card not in self.cards]
                 if _only_lost_cards(before, others):
                     return True
+        return False
+
+
+def _is_a_guess(
+    engine: Engine,
+    seat: int,
+    move: Move,
+    unseen: Iterable[Place],
+    cards: list[Any],
+    is_legal: Judge,
+) -> bool:
+    """Whether the move could be made if those piles, and the secret state, lacked these cards."""
+    other, plan = engine.copy(), engine._declared
+    stand_in = next((card for card in engine.cards() if card not in cards), cards[0])
+    piles = piles_of(other)
+    for place in unseen:
+        piles[place][:] = [stand_in if card in cards else card for card in piles[place]]
+    for name in (*plan.secrets, *plan.turn_secrets):
+        if any(part in cards for part in parts_of(frozen(getattr(engine, name)))):
+            other._reset([name])
+    try:
+        return is_legal(other, seat, move)
+    except Exception:  # The rules cannot do without those cards.
         return False
 
 
