@@ -104,6 +104,23 @@ class TestReading:
         book.save(file)
         assert read(file.getvalue()) == read(CLEAN)
 
+    def test_a_workbook_is_read_as_it_looks(self):
+        book, file = openpyxl.Workbook(), BytesIO()
+        for row in (
+            ["name", "power", "odds", "label"],
+            ["Wolf", 3, 0.07, 0.07],
+            ["Cub"],
+            ["Owl", 1],
+        ):
+            book.active.append(row)
+        book.active.merge_cells("B2:B3")
+        book.active["C2"].number_format = book.active["D2"].number_format = "0%"
+        book.save(file)
+        deck = read(file.getvalue())
+        assert [card.power for card in deck] == [3, 3, 1]
+        assert (deck[0].odds, deck[0].face.label) == (0.07, "7%")
+        assert deck == read("name,power,odds,label\nWolf,3,7%,7%\nCub,3,,\nOwl,1,,")
+
     def test_a_column_may_mix_numbers_and_words(self):
         cards = sorted(read("name,rank,code\nJ,J,007\nTen,10,1\nTwo,2,\n"))
         assert [(card.rank, card.code) for card in cards] == [(2, ""), (10, 1), ("J", "007")]
@@ -119,6 +136,11 @@ class TestReading:
             ("name,power\na,1\nb,1O\nc,3", "Row 3 has '1O' among the numbers of power"),
             ("name,count\nWolf,many", "Row 2.*count is 'many'"),
             ("name,count\nWolf,2\nTotal,2", "Row 3 looks like a total"),
+            ("name,count,power\nWolf,2,1\nTotal cards,2,", "Row 3 looks like a total"),
+            ("name,power\nWolf,1\nLamb,2\nAverage,1.5", "Row 4 looks like a total"),
+            ("name,count\na,2\nb,\nc,4\nInsgesamt,7", "Row 5 looks like a total"),
+            ("name,count,power\nBEASTS,,\nWolf,2,3", "Row 2 has only a name"),
+            ("name,power\na,1\nb,2\nc,3\nd,1O\ne,2O", "Row 5 has '1O' among the numbers"),
             ("name;power\nWolf;1.000", "thousands or a fraction"),
             ("name,colour\nWolf,mauve", "Row 2.*no colour called 'mauve'"),
             ("name,power\nWolf,#REF!", "Row 2 holds the error #REF!"),
@@ -183,6 +205,8 @@ class TestAnOption:
         assert cardkit.new_game(**cardkit.load_rules(tmp_path / "r")).rules.deck == rules.deck
         (tmp_path / "r").write_text("game = pack\ndeck = cards.csv\ndeck.Wolf.Power = 8")
         assert cardkit.load_rules(tmp_path / "r")["deck"][0].power == 8
+        (tmp_path / "r").write_text("deck.Wolf.power: 9\ngame: pack")
+        assert cardkit.load_rules(tmp_path / "r")["deck"][0].power == 9
 
     def test_the_rules_panel_takes_a_file(self, pack):
         pack()

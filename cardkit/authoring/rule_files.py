@@ -130,7 +130,7 @@ def _is_a_title(line: str) -> bool:
     # A rule has one word for its value, or none, but a list may have more.
     near = starts[-1:] if colon else starts[-2:]
     listing = not colon and known.intersection(starts) and ("," in line or words[-1].isdigit())
-    listing = listing or option_key(key.partition(",")[0]) in known
+    listing = listing or option_key(re.split("[,.]", key)[0]) in known
     return not (listing or any(get_close_matches(start, known, 1, 0.85) for start in near))
 
 

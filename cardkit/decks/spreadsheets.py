@@ -35,6 +35,8 @@ TICKS = {
     "x": True,
     "1": True,
 }
+TOTALS = r"(grand |card |deck )?((sub)?totals?|sum|average|mean|size|count)( cards)?:?"
+SLIP = r"[+-]?[.,OoIl]*[0-9][0-9.,OoIl]*|[Nn]/?[Aa]"  # among numbers
 Images = Callable[[str], str]  # from an image's name in a cell to its key
 
 # The rows of each deck that code has named. A server's kernels and a site are given these, so that
@@ -102,10 +104,28 @@ def from_bytes(data: bytes, image_key: Images) -> list[Row]:
             found[name] = where, cells
     if not found:
         raise CardkitError("No cards were found. Put a row for each under a header with 'name'.")
-    if (last := next(reversed(found))) in ("total", "totals", "sum"):
-        raise CardkitError(f"{found[last][0]} looks like a total, and not a card. Take it out.")
-    empty = _columns(list(found.values()))
-    return [_row(where, cells, empty, separator, image_key) for where, cells in found.values()]
+    records = list(found.values())
+    _check_all_are_cards(records)
+    empty = _columns(records)
+    return [_row(where, cells, empty, separator, image_key) for where, cells in records]
+
+
+def _check_all_are_cards(records: list[tuple[str, dict[str, str]]]) -> None:
+    """A sheet may have headings among its rows, and totals under them."""
+    where, cells = records[-1]
+    counts = [_value(one.get("count") or "1") for _, one in records]
+    bare = not any(text for column, text in cells.items() if column not in ("name", "count"))
+    adds_up = len(counts) > 3 and counts[-1] == sum(n for n in counts[:-1] if isinstance(n, int))
+    if re.fullmatch(TOTALS, plain(cells["name"])) or (bare and adds_up):
+        raise CardkitError(
+            f"{where} looks like a total. Take it out or, if it is a card, move it up a row."
+        )
+    for where, cells in records:
+        if cells.keys() - {"name", "count"} and len([*filter(None, cells.values())]) == 1:
+            raise CardkitError(
+                f"{where} has only a name. If it is a heading, take it out. If it is a card, give "
+                "it a count."
+            )
 
 
 def _likeliest_separator(text: str) -> str:
@@ -179,16 +199,18 @@ def _columns(records: list[tuple[str, dict[str, str]]]) -> dict[str, Any]:
     for column, values in filled.items():
         words = [(where, value) for where, value in values if isinstance(value, str)]
         mostly_numbers = 2 * len(words) < len(values)
-        if mostly_numbers and len(words) == 1 and column not in (*Face._fields, "name"):
-            where, word = words[0]
-            if re.search("[0-9]|^n/?a$", word, re.I):
-                raise CardkitError(f"{where} has {quoted(word)} among the numbers of {column}.")
+        if mostly_numbers and column not in (*Face._fields, "name"):
+            for where, word in words:
+                if re.fullmatch(SLIP, word) or (len(words) == 1 and re.search("[0-9]", word)):
+                    raise CardkitError(f"{where} has {quoted(word)} among the numbers of {column}.")
         ticks = any(isinstance(value, bool) for _, value in values)
         empty[column] = "" if not mostly_numbers else False if ticks else 0
     return empty
 
 
 def _value(text: str) -> Any:
+    if re.fullmatch(r"-?[0-9]{1,9}(\.[0-9]+)? ?%", text):
+        return float(text[:-1]) / 100
     number = re.sub("[−–]", "-", text)
     if (
         re.fullmatch(r"[+-]?(0|[1-9][0-9]{0,14})?(\.[0-9]+)?(E[+-][0-9]{2})?", number)

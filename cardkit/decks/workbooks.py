@@ -2,12 +2,14 @@
 
 import re
 import warnings
+from bisect import bisect
 from collections.abc import Iterator
 from io import BytesIO
 from typing import Any
 from zipfile import ZipFile
 
 import openpyxl
+from openpyxl.utils import column_index_from_string
 from openpyxl.utils.escape import unescape
 
 from cardkit.core.errors import CardkitError
@@ -22,7 +24,8 @@ MAX_SHEETS = 20
 def read_sheets(data: bytes, numbers: bool) -> dict[str, dict[int, dict[int, str]]]:
     """The cells that hold something, by visible sheet, row number and column."""
     try:
-        if sum(part.file_size for part in ZipFile(BytesIO(data)).infolist()) > MAX_UNPACKED:
+        archive = ZipFile(BytesIO(data))
+        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
             raise CardkitError(f"This workbook unpacks to over {MAX_UNPACKED // 10**6} MB.")
         with warnings.catch_warnings(action="ignore"):
             values, typed = (
@@ -34,6 +37,9 @@ def read_sheets(data: bytes, numbers: bool) -> dict[str, dict[int, dict[int, str
             sheets: dict[str, dict[int, dict[int, str]]] = {}
             for name, row, column, text in _cells(values, typed, numbers):
                 sheets.setdefault(name, {}).setdefault(row, {})[column] = text
+            for name, rows in sheets.items():
+                xml = archive.read(values[name]._worksheet_path).decode()  # noqa: SLF001
+                _fill_merged(rows, xml)
             return sheets
     except CardkitError:
         raise
@@ -53,14 +59,30 @@ def _cells(values: Any, typed: Any, numbers: bool) -> Iterator[tuple[str, int, i
         sheet.reset_dimensions()
         sources.reset_dimensions()
         for number, (cells, formulas) in enumerate(zip(sheet.rows, sources.values, strict=True), 1):
-            if (seen := seen + max(1, len(cells))) > MAX_CELLS:
-                raise CardkitError(
-                    f"This workbook spans over {MAX_CELLS:,} cells. Copy the cards to a new one."
-                )
+            seen += max(1, len(cells))
+            _check_span(seen)
             for column, source in enumerate(formulas):
                 text = "" if source is None else _text(cells[column], numbers).strip()
                 if text or (source is not None and source != cells[column].value):
                     yield sheet.title, number, column, text
+
+
+def _fill_merged(rows: dict[int, dict[int, str]], xml: str) -> None:
+    """A cell that is merged down holds for each of its rows. Read-only, openpyxl skips merges."""
+    numbers, filled = sorted(rows), 0
+    for letters, first, last in re.findall(r'mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"', xml):
+        column = column_index_from_string(letters) - 1
+        if text := rows.get(int(first), {}).get(column):
+            for number in numbers[bisect(numbers, int(first)) : bisect(numbers, int(last))]:
+                rows[number][column], filled = text, filled + 1
+        _check_span(filled)
+
+
+def _check_span(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise CardkitError(
+            f"This workbook spans over {MAX_CELLS:,} cells. Copy the cards to a new one."
+        )
 
 
 def _text(cell: Any, numbers: bool) -> str:
@@ -74,7 +96,7 @@ def _text(cell: Any, numbers: bool) -> str:
     if isinstance(value, int | float) and re.fullmatch(r"General|@|0+", cell.number_format):
         return f"{value:.15g}".zfill(cell.number_format.count("0"))
     if numbers and isinstance(value, int | float):
-        return f"{value:.15g}"
+        return f"{100 * value:.15g}%" if "%" in cell.number_format else f"{value:.15g}"
     return f"{NOT_TEXT}a date or a formatted number ({value}), not what was typed"
 
 
