@@ -1,5 +1,6 @@
 """Every game is a PettingZoo environment."""
 
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -56,6 +57,15 @@ def test_moves_that_are_too_many_come_a_page_at_a_time():
         offered |= set(env.moves().values())
         env.step(env.action_space("player_0").n - 1)
     assert offered - {None} == set(env.game.legal_moves()) and len(offered) == 286 + 1
+
+
+def test_a_peek_is_observed_by_its_seat_alone():
+    cardkit.load_code(Path(__file__).with_name("secret_games.py"))
+    env = cardkit.pettingzoo_env("peek", position={"hands": [[1], [9]]})
+    env.reset(seed=1)
+    env.step(*env.moves())
+    place = env.encoding.features["last peek", "9"]
+    assert [env.observe(agent)["observation"][place] for agent in env.agents] == [1, 0]
 
 
 def test_a_variants_winner_is_rewarded_and_a_masked_action_is_refused():

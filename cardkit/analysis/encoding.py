@@ -9,6 +9,7 @@ from collections.abc import Container, Iterator, Sequence
 from enum import Enum
 from functools import lru_cache
 from importlib.util import find_spec
+from itertools import chain
 from math import ceil
 from random import Random
 from typing import Any
@@ -20,7 +21,8 @@ from numpy.typing import NDArray
 from cardkit.core.chance import Chance
 from cardkit.core.dealing import new_game
 from cardkit.core.errors import CardkitError
-from cardkit.core.machinery import declared_by, new_engine
+from cardkit.core.events import Shown, of_kind
+from cardkit.core.machinery import declared_by, events_of, new_engine
 from cardkit.core.moves import WAIT
 from cardkit.core.referee import legal_moves, reactions
 from cardkit.core.rules import Rules
@@ -31,6 +33,7 @@ MOST_NUMBERED = 1_000  # moves of one verb, and features of one field
 SPARE_ACTIONS, SPARE_FEATURES = 64, 64
 DEEPEST, LONGEST_LISTED = 4, 12  # of nested state; and of a tuple whose places are told apart
 LARGEST = 1e6
+Peeks = list[tuple[Any, ...]]  # the cards of each in this round, the latest first
 Feature = tuple[str, str]  # a field of the view, and a fact about it
 
 
@@ -39,11 +42,11 @@ class Encoding:
         self.plan, self.players = declared_by(rules), players
         self.deck = dict.fromkeys(new_engine(rules, players).cards())
         moves, seen = defaultdict[str, set[str]](set), defaultdict[str, Counter[str]](Counter)
-        for view, offered in _tried(rules, players):
+        for view, offered, peeked in _tried(rules, players):
             for move in offered:
                 if len(moves[move.verb]) <= MOST_NUMBERED:
                     moves[move.verb].add(str(move))
-            for (field, fact), _ in self._facts(view):
+            for (field, fact), _ in self._facts(view, [tuple(self.deck)] if peeked else []):
                 seen[field][fact] += 1
         numbered = [move for some in moves.values() if len(some) <= MOST_NUMBERED for move in some]
         self.actions = {move: n for n, move in enumerate(sorted({*numbered, str(WAIT)}))}
@@ -61,17 +64,20 @@ class Encoding:
             known[self.action_count - 1], rest = None, rest[first : first + SPARE_ACTIONS]
         return known | dict(enumerate(rest, len(self.actions)))
 
-    def observed(self, view: Any) -> NDArray[np.float32]:
+    def observed(self, view: Any, peeks: Peeks) -> NDArray[np.float32]:
         found = np.zeros(self.size, np.float32)
-        for feature, amount in self._facts(view):
+        for feature, amount in self._facts(view, peeks):
             place = self.features.get(feature)
             if place is None:
                 place = len(self.features) + crc32(ascii(feature).encode()) % SPARE_FEATURES
             found[place] += amount
         return np.nan_to_num(found).clip(-LARGEST, LARGEST)
 
-    def _facts(self, view: Any) -> Iterator[tuple[Feature, float]]:
-        """Made from the view alone. What each seat has is listed from the viewer's own."""
+    def _facts(self, view: Any, peeks: Peeks) -> Iterator[tuple[Feature, float]]:
+        """Made from what one seat sees. What each seat has is listed from the viewer's own."""
+        for field, some in (("peeks", peeks), ("last peek", peeks[:1])):
+            for card in chain(*some):
+                yield (field, str(card)), 1
         piles = self.plan.piles
         by_seat = {"scores", *self.plan.each_seat}
         by_seat |= {n for p in piles.values() if p.each_seat for n in (p.name, p.size_name)}
@@ -120,11 +126,12 @@ def _is_in(value: Any, deck: Container[Any]) -> bool:
         return False
 
 
-def _tried(rules: Rules, players: int) -> Iterator[tuple[Any, list[Any]]]:
-    """Each moment of some games at random: its mover's view, and every move that was open."""
+def _tried(rules: Rules, players: int) -> Iterator[tuple[Any, list[Any], bool]]:
+    """Each moment of some games at random: its mover's view, every move that was open, and whether
+    the last move had a peek."""
     rng, made = Random(0), 0
     for seed in range(GAMES_TRIED):
-        engine = new_engine(rules, players, Chance(seed))
+        engine = new_engine(rules, players, Chance(seed), listening=True)
         engine.set_up()
         for _ in range(LONGEST_GAME):
             if engine.outcome or made == MOVES_TRIED:
@@ -132,7 +139,9 @@ def _tried(rules: Rules, players: int) -> Iterator[tuple[Any, list[Any]]]:
             seat, made = engine.to_move()[0], made + 1
             moves = [(seat, move) for move in legal_moves(engine, seat)]
             moves += [(other, move) for other in engine.seats for move in reactions(engine, other)]
-            yield view_of(engine, seat), [move for _, move in moves]
+            peeked = bool(of_kind(Shown, events_of(engine)))
+            yield view_of(engine, seat), [move for _, move in moves], peeked
+            events_of(engine).clear()
             engine.play(*rng.choice(moves))
 
 

@@ -82,8 +82,10 @@ class Environment(AECEnv):  # type: ignore[misc]
         mask = np.zeros(self.encoding.action_count, np.int8)
         if agent == self.agent_selection:
             mask[list(self._moves)] = 1
-        view = view_of(self.game.engine, self.possible_agents.index(agent))
-        return {"observation": self.encoding.observed(view), "action_mask": mask}
+        seat, tree = self.possible_agents.index(agent), self.game.tree
+        peeks = [cards for _, cards in tree.shown_to(seat, tree.at)]
+        seen = self.encoding.observed(view_of(self.game.engine, seat), peeks)
+        return {"observation": seen, "action_mask": mask}
 
     def step(self, action: Any) -> None:
         agent = self.agent_selection
