@@ -194,6 +194,30 @@ class TestVerdicts:
         assert f"teams = {teams}" in report.findings[0]
         assert "tied" not in str(report) and "not work" not in str(report)
 
+    def test_a_draw_is_half_a_win(self, some_practice):
+        @cardkit.add_game
+        class Level(cardkit.Engine):
+            """Each says high or low. High beats low."""
+
+            def cards(self):
+                return []
+
+            def set_up(self):
+                pass
+
+            def moves(self, seat):
+                return ["high", "low"]
+
+            def play(self, seat, move):
+                self.score(seat, int(move == "high"))
+                self.end_turn()
+                if self.turns == 2:
+                    self.finish()
+
+        report = cardkit.playtest("level", games=20, **RUN)
+        assert report.findings[0].startswith("All the players share the win in 100.0%")
+        assert report.setup.strength.won == 0.5 and report.setup.strength.better
+
     def test_what_cannot_be_measured_is_left_out(self):
         report = cardkit.playtest("draft", games=30, bots="random", **RUN)
         assert "Comebacks cannot be measured" in str(report) and "behind" not in str(report)

@@ -154,6 +154,13 @@ def _together(seats: tuple[int, ...]) -> str:
 def undeclared_teams(report: "Report") -> str:
     """For a game whose winners always come in the same groups."""
     wins, games = Counter(report.games["winners"]), len(report.games)
+    if len(report.groups[0]) == report.setup.players:
+        tied = span(wilson(wins[report.groups[0]] / games, games), SHARE)
+        return (
+            f"All the players share the win in {tied} of the games, and nobody ever beats another. "
+            f"If they play together against the game, write teams = {tuple(report.groups)} in the "
+            "class's body. If they are rivals, those games are draws."
+        )
     shares = "; ".join(
         f"{_together(group)} {span(wilson(wins[group] / games, games), SHARE)}"
         for group in report.groups
@@ -169,8 +176,8 @@ def against_random(report: "Report") -> str:
     if not (strength := report.setup.strength):
         return ""
     how = (
-        f"in {counted(strength.deals, 'deal')}, a bot won {strength.won:.0%} and a random player "
-        f"in its place {strength.random_won:.0%}"
+        f"in {counted(strength.deals, 'deal')}, a bot's share of the wins was {strength.won:.0%}, "
+        f"and a random player's in its place {strength.random_won:.0%}"
     )
     if report.blind:
         return (

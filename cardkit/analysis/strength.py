@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +22,14 @@ from cardkit.core.scoring import leads, team_of
 
 FEWEST_DEALS, MOST_DEALS = 24, 768
 EARLY = 0.001  # It looks each time that the deals have doubled, and stops if it is this sure.
+
+
+class Result(NamedTuple):
+    """How one game went for one seat."""
+
+    share: float  # of the win
+    lead: float
+    parted: bool  # whether some seats won, and others did not
 
 
 def strength_of(trial: Trial, games: int) -> Strength | None:
@@ -48,28 +58,40 @@ def _measured(trial: Trial, most: int) -> Strength:
         replace(trial, bots=tuple(chance if seat in side else trial.bots[seat] for seat in seats))
         for side in sides
     ]
-    rows: list[list[float]] = []  # the bot's win and lead, and the random player's
+    results: list[tuple[Result, Result]] = []  # the bot's, and the random player's
     look = FEWEST_DEALS
     for number, seed in enumerate(deals(-1, most)):
         side = number // LEARNERS % len(sides)  # so that each learner meets each side
-        ends = play(trial, seed)[0], play(tables[side], seed)[0]
-        rows.append([value for end in ends for value in _result(end, sides[side][0])])
-        if len(rows) == look:
-            if _better(rows, EARLY):
+        ours, theirs = play(trial, seed)[0], play(tables[side], seed)[0]
+        results.append((_result(ours, sides[side][0]), _result(theirs, sides[side][0])))
+        if len(results) == look:
+            if _better(_rows(results), EARLY):
                 break
             look *= 2
+    rows = _rows(results)
     won, _, random_won, _ = np.mean(rows, axis=0)
     better = _better(rows, estimates.ALPHA)
     known = better or len(rows) >= MOST_DEALS / 4
     return Strength(won=won, random_won=random_won, deals=len(rows), better=better, known=known)
 
 
-def _result(end: Engine, seat: int) -> tuple[float, float]:
-    """A seat's share of the win, and how far ahead it was."""
+def _result(end: Engine, seat: int) -> Result:
     winning_sides = {team_of(end, winner) for winner in end.winners}
-    # Seats that always win together may not have been declared a team.
-    share = 1 if len(end.winners) == end.players else 1 / max(1, len(winning_sides))
-    return share * (seat in end.winners), leads(end)[seat]
+    share = (seat in end.winners) / max(1, len(winning_sides))
+    return Result(share, leads(end)[seat], 0 < len(end.winners) < end.players)
+
+
+def _rows(results: list[tuple[Result, Result]]) -> list[list[float]]:
+    """For each deal, the bot's share and lead, and then the random player's."""
+    # Seats that only ever win all together may not have been declared a team.
+    rivals = any(one.parted for pair in results for one in pair)
+    rows = []
+    for pair in results:
+        row: list[float] = []
+        for one in pair:
+            row += one.share if rivals else ceil(one.share), one.lead
+        rows.append(row)
+    return rows
 
 
 def _better(rows: list[list[float]], alpha: float) -> bool:

@@ -100,7 +100,7 @@ def _warnings(results: "Comparison | Sweep") -> list[str]:
     for name, report in results.reports.items():
         label = f"“{results.label(name)}”"
         found += [f"Warning, under {label}: {warning}" for warning in report.setup.warnings]
-        if report.groups and not any("same groups" in sentence for sentence in found):
+        if report.groups and not any("teams = " in sentence for sentence in found):
             found.append(undeclared_teams(report))
         if not report.playable:
             found.append(
