@@ -38,8 +38,8 @@ def read_sheets(data: bytes, numbers: bool) -> dict[str, dict[int, dict[int, str
             for name, row, column, text in _cells(values, typed, numbers):
                 sheets.setdefault(name, {}).setdefault(row, {})[column] = text
             for name, rows in sheets.items():
-                xml = archive.read(values[name]._worksheet_path).decode()  # noqa: SLF001
-                _fill_merged(rows, xml)
+                sheet: Any = values[name]
+                _fill_merged(rows, archive.read(sheet._worksheet_path).decode())  # noqa: SLF001
             return sheets
     except CardkitError:
         raise
