@@ -58,11 +58,16 @@ def chromium():
     return os.environ.get("CARDKIT_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
 
 
-def launch(playwright):
-    flags = ["--disable-background-networking", "--disable-component-update"]
+def launch(playwright, quick=False):
+    """A `quick` one needs less of the CPU, and so is not for benchmarks."""
+    program, flags = chromium(), ["--disable-background-networking", "--disable-component-update"]
+    if quick:
+        flags.append("--js-flags=--liftoff-only")  # A test ends before optimising Pyodide pays.
+        if "CARDKIT_CHROMIUM" not in os.environ:
+            program = shutil.which("chromium-headless-shell") or program
     # Under any name but localhost, a browser withholds the APIs that need HTTPS.
     flags += [f"--host-resolver-rules=MAP {SCHOOL} 127.0.0.1", "--no-proxy-server"]
-    return playwright.chromium.launch(executable_path=chromium(), args=flags)
+    return playwright.chromium.launch(executable_path=program, args=flags)
 
 
 def wait_until(condition, seconds=60):

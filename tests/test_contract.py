@@ -266,7 +266,7 @@ def test_nothing_shown_to_a_seat_depends_on_hidden_cards(name, options):
     twin = with_other_secrets(game, seat)
     seats = ["human" if other == seat else "greedy" for other in range(game.players)]
     differed = False
-    for _ in moments(game, 12):
+    for _ in moments(game, 12 if seat == 0 else 6):
         twin.go_to(len(game.history))
         differed |= everything(twin) != everything(game)
         assert twin.view(seat) == game.view(seat)

@@ -14,7 +14,7 @@ def browser():
             pytest.fail("Chromium is not on PATH, and in CI the browser tests may not skip.")
         pytest.skip("No Chromium: put it on PATH, or name it in CARDKIT_CHROMIUM.")
     with sync_playwright() as playwright:
-        yield launch(playwright)
+        yield launch(playwright, quick=True)
 
 
 @pytest.fixture(scope="package")

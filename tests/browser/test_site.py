@@ -22,6 +22,7 @@ from clicks import (
     upload,
 )
 from playwright.sync_api import expect
+from servers import chromium
 from sites import PREFIX, build, built_once, hosted
 
 import cardkit
@@ -394,7 +395,7 @@ def test_the_build_names_a_library_that_a_browser_lacks(tmp_path):
     assert "micropip" not in done.stderr and not (tmp_path / "site").exists()
 
 
-def test_every_link_resolves_and_it_can_be_installed(plain, host, device):
+def test_every_link_resolves_and_it_can_be_installed(plain, host, device, browser):
     page, links = ready(device(), host.url), set()
     every = "[...document.querySelectorAll('[href], [src]')].map((e) => e.href ?? e.src)"
     pages = [link for link in page.evaluate(every) if "#" in link]
@@ -413,7 +414,10 @@ def test_every_link_resolves_and_it_can_be_installed(plain, host, device):
     for words in ("Mozilla Public License", "PYTHON SOFTWARE FOUNDATION", "Pydantic", "Pallets"):
         assert words in licences
     assert all(len(one) > 500 for one in licences.split(f"\n{'=' * 78}\n"))
-    told = page.context.new_cdp_session(page).send("Page.getInstallabilityErrors")
+    # The headless shell would find no fault with any page.
+    with browser.browser_type.launch(executable_path=chromium()) as whole:
+        page = ready(whole.new_page(), host.url)
+        told = page.context.new_cdp_session(page).send("Page.getInstallabilityErrors")
     assert {error["errorId"] for error in told["installabilityErrors"]} <= {"in-incognito"}
 
 
