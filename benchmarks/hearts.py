@@ -17,6 +17,7 @@ import pyspiel
 import cardkit
 from cardkit.bots.practice import practice_of
 from cardkit.bots.simple import GreedyForAny
+from cardkit.core.catalog import GAMES
 
 SECONDS = defaultdict(list)  # of each decision that was not forced
 DEALS = 800
@@ -36,8 +37,8 @@ def timed(name, choose):
 
 def ours(seed, order, seat):
     hands = [[DECK[card] for card in order[n::4]] for n in range(4)]
-    position = {"hands": hands, "way": "none", "passed": True, "current": order.index(0) % 4}
-    game = cardkit.new_game("hearts", position=position, play_to=1, seed=seed)
+    position = {"hands": hands, "current": order.index(0) % 4}
+    game = cardkit.new_game("no_passing", position=position, play_to=1, seed=seed)
     practice_of(game.rules, 4, seed // 4 % 4).go_on()  # Practice is timed in learning.py.
     bot = GreedyForAny().as_learner(game.rules, 4, seed // 4)
     bot.choose = timed("cardkit", bot.choose)
@@ -69,6 +70,16 @@ def mean(values):
 
 if __name__ == "__main__":
     cardkit.load_code(Path(__file__).parents[1] / "notebooks" / "examples" / "games.py")
+
+    @cardkit.add_game
+    class NoPassing(GAMES["hearts"].engine):
+        """So that our bot practises the game that it is measured in."""
+
+        def set_up(self):
+            super().set_up()
+            self.way = "none"
+            self.start_tricks()
+
     deals = [(n, Random(n).sample(range(52), 52), n % 4) for n in range(DEALS)]
     players = {"cardkit": ours}
     players |= {f"OpenSpiel, c={c}": theirs(c) for c in (2, 5, 10, 20, 40)}
