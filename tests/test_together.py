@@ -39,7 +39,7 @@ class TestSecretMoves:
         assert played(game, spelling.format(1)).log == ["Player 1 has moved."]
 
     @pytest.mark.parametrize("kept", [False, True], ids=["from the pile", "from secret state"])
-    @pytest.mark.parametrize("verb", ["take", "bury", "pocket", "flash", "guess"])
+    @pytest.mark.parametrize("verb", ["take", "bury", "pocket", "flash", "leave", "guess"])
     def test_a_card_that_is_picked_from_a_hidden_pile_is_not_named(self, verb, kept):
         @cardkit.add_game
         class Tutor(base()):
@@ -58,7 +58,7 @@ class TestSecretMoves:
                     hand.append(move.card)
                 elif verb == "flash":
                     self.show(move.card, to=seat)
-                else:
+                elif verb == "guess":
                     self.deal(stock, hand)
                 self.finish()
 
@@ -70,6 +70,60 @@ class TestSecretMoves:
         game.play(move := f"{verb} {game.engine.stock[-1]}")
         # If a guess were hidden just when that card is drawn, that would give the card away.
         assert game.log == [f"Player 1: {move}." if verb == "guess" else "Player 1 has moved."]
+
+    @pytest.mark.parametrize("by_hand", [False, True])
+    @pytest.mark.parametrize("verb", ["peek", "trade", "bid", "guess"])
+    def test_an_equal_card_does_not_make_a_move_secret(self, verb, by_hand):
+        @cardkit.add_game
+        class Letters(base()):
+            played = cardkit.Pile()
+
+            def cards(self):
+                return [1, 2] * 4
+
+            def moves(self, seat):
+                if verb in ("bid", "guess"):
+                    return [cardkit.Move(verb, target=1)]
+                return [cardkit.Move(verb, card) for card in self.hands[seat]]
+
+            def play(self, seat, move):
+                hand = self.hands[seat]
+                if verb == "bid":
+                    self.transfer(hand[0], hand, self.stock)
+                elif verb == "guess":
+                    hand.sort()
+                elif by_hand:
+                    self.played.append(hand.pop(hand.index(1)))
+                else:
+                    self.transfer(1, hand, self.played)
+                if verb == "peek":
+                    self.show(self.hands[1], to=0)
+                elif verb == "trade":
+                    self.exchange(0, 1)
+
+        for hands in ([[1, 1], [2]], [[1, 2], [1]], [[2, 1], [2]]):
+            game = played(cardkit.new_game("letters", position={"hands": hands}), f"{verb} 1")
+            assert "has moved" not in game.log[0]
+
+    @pytest.mark.parametrize(
+        "move",
+        [
+            cardkit.Move("give 7", seat=1),
+            cardkit.Move("give", "7"),
+            cardkit.Move("give", target="7"),
+        ],
+    )
+    def test_a_card_is_named_by_any_part_of_a_move(self, move):
+        @cardkit.add_game
+        class Gift(base()):
+            def moves(self, seat):
+                return [move] if 7 in self.hands[seat] else ["rest"]
+
+            def play(self, seat, move):
+                self.transfer(7, self.hands[0], self.hands[1])
+
+        game = played(cardkit.new_game("gift", position={"hands": [[7], [3]]}), move)
+        assert game.log == ["Player 1 has moved."]
 
     def test_the_last_of_those_who_choose_at_once_is_not_named_either(self):
         game = played(cardkit.new_game("auction"), "bid 3", "bid 0", "bid 2")

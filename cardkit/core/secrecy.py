@@ -1,7 +1,12 @@
-"""Whether a move must be kept secret, going by where the cards that it names have gone."""
+"""Whether a move must be kept secret, going by where the cards that it names have gone.
+
+That a move is secret is itself seen by all. So it must not hang on an equal card that merely
+happens to be held, drawn or shown.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from cardkit.core.declarations import EVERYBODY
@@ -13,19 +18,23 @@ from cardkit.core.sightings import frozen, parts_of
 from cardkit.core.words import plain
 
 Judge = Callable[[Engine, int, Move], bool]  # whether a seat may make a move
+Piles = dict[Place, list[Any]]
 
 
 def named_in(move: Any, cards: Iterable[Any]) -> list[Any]:
     """Those of these cards that a move names: as one of its parts, or in its words."""
     if not isinstance(move, Move):
         return [card for card in cards if card in move.cards]
-    if move.card is not None or move.target is not None or move.seat is not None:
-        parts = (*move.cards, *(move.target if type(move.target) is tuple else (move.target,)))
-        return [card for card in cards if card in parts]
-    words = _spaced(move.verb)
-    return [card for card in cards if _spaced(str(card)) in words]
+    parts = _parts(move)
+    words = _spaced(" ".join([part for part in (move.verb, *parts) if isinstance(part, str)]))
+    return [card for card in cards if card in parts or _spaced(str(card)) in words]
 
 
+def _parts(move: Move) -> tuple[Any, ...]:
+    return *move.cards, move.target, *(move.target if type(move.target) is tuple else ())
+
+
+@lru_cache(maxsize=8192)
 def _spaced(text: str) -> str:
     """Its words, numbers and signs, with one space on each side of each."""
     parts = re.findall(r"\d+|[^\W\d_]+|\S", plain(text))
@@ -33,86 +42,97 @@ def _spaced(text: str) -> str:
 
 
 class Whereabouts:
-    """Where a move's cards lie before it, among the piles that some seats do not see."""
+    """Where the cards lie before a move, among the piles that some seats do not see."""
 
     def __init__(self, engine: Engine, seat: int, move: Move, is_legal: Judge) -> None:
-        self.private: dict[Place, list[Any]] = {}
-        self.unseen: dict[Place, list[Any]] = {}  # by its player
-        for (name, owner), pile in piles_of(engine).items():
+        self.before, self.seat, self.move, self.is_legal = engine.copy(), seat, move, is_legal
+        self.shuffles = len(engine._chance.outcomes)
+        self.private: Piles = {}
+        self.unseen: Piles = {}  # by its player too
+        for (name, owner), pile in piles_of(self.before).items():
             seen_by = engine._declared.piles[name].seen_by
             if not seen_by.includes(seat, owner):
-                self.unseen[name, owner] = pile[:]
+                self.unseen[name, owner] = pile
             elif seen_by is not EVERYBODY:
-                self.private[name, owner] = pile[:]
-        # A card that its player cannot see may be picked, as after a peek, or only guessed at.
-        hidden = named_in(move, (card for pile in self.unseen.values() for card in pile))
-        if hidden and not _is_a_guess(engine, seat, move, self.unseen, hidden, is_legal):
-            self.private |= self.unseen
-        self.cards = named_in(move, (card for pile in self.private.values() for card in pile))
-        self.in_sight = _in_sight(engine) if self.cards else []
-        self.shuffles = len(engine._chance.outcomes)
+                self.private[name, owner] = pile
+        hidden = self.private | self.unseen
+        self.cards = set(named_in(move, (card for pile in hidden.values() for card in pile)))
 
     def went_unseen(self, engine: Engine, events: Sequence[Event]) -> bool:
-        """Whether one of them has since moved or been shown, and not everybody saw it."""
+        """Whether the move has done something with one of them that not everybody saw."""
+        for cleared in of_kind(TableCleared, events)[:1]:
+            engine = cleared.engine
         for card in self.cards:
-            if any(card in shown.cards for shown in of_kind(Shown, events)):
-                return True
-            told = [event for event in of_kind(Transferred, events) if card in event.cards]
-            if any(one.source in self.private and one.shown_to is not None for one in told):
-                return True
-            seen_to_go = any(event.shown_to is None for event in told)
-            if not seen_to_go and self._moved_by_hand(engine, card, events):
+            if self._is_laid_open(card, self.private, engine, events):
+                continue
+            if self._needs(card, self.unseen):  # It was picked, as after a peek or in a search.
+                if not self._is_laid_open(card, self.unseen, engine, events):
+                    return True
+            elif self._was_used(card, engine, events) and self._needs(card, self.private):
                 return True
         return False
 
-    def _moved_by_hand(self, engine: Engine, card: Any, events: Sequence[Event]) -> bool:
-        """Whether it went, by a list's own methods, to where not everybody sees it."""
-        for cleared in of_kind(TableCleared, events)[:1]:
-            engine = cleared.engine
-        piles, gone, reordered = piles_of(engine), 0, False
+    def _needs(self, card: Any, piles: Piles) -> bool:
+        """Whether the move is legal only since these piles, or secret state, hold the card.
+
+        If not, it only guesses at the card, or means something else by that word or number.
+        """
+        other, plan = self.before.copy(), self.before._declared
+        stand_in = next((one for one in other.cards() if one != card), card)
+        for place, pile in piles_of(other).items():
+            if place in piles or place in self.unseen:
+                pile[:] = [stand_in if one == card else one for one in pile]
+        for name in (*plan.secrets, *plan.turn_secrets):
+            if card in parts_of(frozen(getattr(other, name))):
+                other._reset([name])
+        try:
+            return not self.is_legal(other, self.seat, self.move)
+        except Exception:  # The rules cannot do without it.
+            return True
+
+    def _is_laid_open(
+        self, card: Any, piles: Piles, engine: Engine, events: Sequence[Event]
+    ) -> bool:
+        """Whether everybody saw it leave these piles, as often as the move names it."""
+        named, seen, from_elsewhere = max(1, _parts(self.move).count(card)), 0, 0
+        for one in of_kind(Transferred, events):
+            if one.shown_to is None and one.source in piles:
+                seen += one.cards.count(card)
+            elif one.shown_to is None and one.source in self.private | self.unseen:
+                from_elsewhere += one.cards.count(card)
+        if seen >= named:
+            return True
+        arrived = _in_sight(engine).count(card) - _in_sight(self.before).count(card)
+        return arrived - from_elsewhere >= named
+
+    def _was_used(self, card: Any, engine: Engine, events: Sequence[Event]) -> bool:
+        """Whether it was shown in a peek, or has moved: by a helper, or by a list's own methods."""
+        if any(card in one.cards and self.cards >= {*one.cards} for one in of_kind(Shown, events)):
+            return True
+        sources = {one.source for one in of_kind(Transferred, events) if card in one.cards}
+        if sources & self.private.keys():
+            return True
+        if sources - self.unseen.keys():  # It meant one that lay in sight.
+            return False
+        piles = piles_of(engine)
         for place, before in self.private.items():
             after = piles[place]
-            gone += max(0, before.count(card) - after.count(card))
-            if card in before and before != after and len(before) == len(after):
-                reordered |= before.count(card) == after.count(card)
-        arrived = _in_sight(engine).count(card) - self.in_sight.count(card)
-        if arrived <= 0 and (reordered or self._put_away(engine, events)):
-            return True
-        return gone > arrived
+            kept = before.count(card) == after.count(card)
+            reordered = card in before and kept and before != after and len(before) == len(after)
+            if reordered or before.count(card) > after.count(card):
+                return True
+        return self._put_away(engine, events)
 
     def _put_away(self, engine: Engine, events: Sequence[Event]) -> bool:
         """Whether one was put in a hidden pile. Its player may have drawn an equal one since."""
-        if len(engine._chance.outcomes) > self.shuffles:
-            return False
+        if shuffles := engine._chance.outcomes[self.shuffles :]:
+            return any(not self.cards.isdisjoint(pile) for pile in shuffles)
         piles, targets = piles_of(engine), [one.target for one in of_kind(Transferred, events)]
         for place, before in self.unseen.items():
             if place not in targets and not _only_lost_cards(before, piles[place]):
                 others = [card for card in piles[place] if card not in self.cards]
                 if _only_lost_cards(before, others):
                     return True
-        return False
-
-
-def _is_a_guess(
-    engine: Engine,
-    seat: int,
-    move: Move,
-    unseen: Iterable[Place],
-    cards: list[Any],
-    is_legal: Judge,
-) -> bool:
-    """Whether the move could be made if those piles, and the secret state, lacked these cards."""
-    other, plan = engine.copy(), engine._declared
-    stand_in = next((card for card in engine.cards() if card not in cards), cards[0])
-    piles = piles_of(other)
-    for place in unseen:
-        piles[place][:] = [stand_in if card in cards else card for card in piles[place]]
-    for name in (*plan.secrets, *plan.turn_secrets):
-        if any(part in cards for part in parts_of(frozen(getattr(engine, name)))):
-            other._reset([name])
-    try:
-        return is_legal(other, seat, move)
-    except Exception:  # The rules cannot do without those cards.
         return False
 
 
