@@ -1,5 +1,6 @@
 """A beginner's slip names their method, its line and the cure, at the table as in a playtest."""
 
+import random
 import re
 import traceback
 import warnings
@@ -121,3 +122,21 @@ def test_a_tie_at_nothing_scores_nothing(load):
 def test_a_declaration_that_cannot_work_is_refused(load, line, cause):
     with pytest.raises(cardkit.CardkitError, match=cause):
         load(ENGINE.replace("    def cards", f"    {line}\n    def cards"))
+
+
+def test_a_question_that_gives_nothing_is_named():
+    class Far(cardkit.CqnsRules):
+        def neighbours(self, cell):
+            super().neighbours(cell)
+
+    with pytest.raises(cardkit.CardkitError, match=r"your neighbours\(\) gives. Is a return"):
+        cardkit.new_game("cqns", variants=[Far])
+
+
+def test_a_question_that_uses_randomness_is_refused_before_any_move():
+    class Fickle(cardkit.EinsRules):
+        def matches(self, card, top):
+            return random.random() < 0.5
+
+    with pytest.raises(cardkit.CardkitError, match=r"Fickle.matches\(\).*uses random numbers"):
+        cardkit.new_game("eins", seed=1, variants=[Fickle])

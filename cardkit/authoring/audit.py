@@ -15,7 +15,7 @@ from cardkit.core.chance import Chance
 from cardkit.core.declarations import declared
 from cardkit.core.engine import Engine
 from cardkit.core.errors import RulesError
-from cardkit.core.machinery import chance_of, has_usual_moves
+from cardkit.core.machinery import chance_of
 from cardkit.core.piles import census, piles_of
 from cardkit.core.referee import moves_in_turn, reactions, waited_for
 from cardkit.core.rules import own_classes
@@ -111,9 +111,8 @@ def check_playable(engine: Engine) -> None:
     answered(engine, "standings", engine.standings())
     if engine.teams:
         teams_of(engine)
-    if not has_usual_moves(engine.rules):
-        for seat in waited_for(engine):
-            moves_in_turn(engine, seat)
+    for seat in waited_for(engine):
+        moves_in_turn(engine, seat)
     for seat in engine.seats:
         reactions(engine, seat)
 

@@ -18,6 +18,7 @@ from types import CodeType, FunctionType
 from typing import ParamSpec, TypeVar
 
 from cardkit.core.errors import CardkitError, RulesError
+from cardkit.core.words import listed
 
 if sys.version_info >= (3, 14):
     from annotationlib import Format
@@ -52,6 +53,11 @@ def signature_of(function: Callable[..., object]) -> inspect.Signature:
     if sys.version_info >= (3, 14):
         return inspect.signature(function, annotation_format=Format.FORWARDREF)
     return inspect.signature(function)
+
+
+def _is_users(code: CodeType) -> bool:
+    # A compiled library's frames have no folder.
+    return not (code.co_filename.startswith(_LIBRARIES) or code.co_filename.endswith(".pyx"))
 
 
 def _methods(cls: type) -> Iterator[tuple[str, FunctionType]]:
@@ -110,7 +116,7 @@ def error_at(cls: type, text: str, name: str) -> RulesError:
 def error_here(text: str) -> RulesError:
     """An error at the user's line that is being run, such as a declaration."""
     for frame, line in walk_stack(inspect.currentframe()):
-        if not frame.f_code.co_filename.startswith(_LIBRARIES):
+        if _is_users(frame.f_code):
             return RulesError(text, _place(frame.f_code, line))
     return RulesError(text)
 
@@ -137,17 +143,31 @@ def described(error: Exception, rules_only: bool = False) -> str:
     last, in_rules = None, not rules_only
     for frame, number in walk_tb(error.__traceback__):
         code = frame.f_code
-        own = not code.co_filename.startswith(_LIBRARIES)
+        own = _is_users(code)
         first_argument = code.co_varnames[0] if own and code.co_argcount else "self"
         in_rules = in_rules or _is_engine(frame.f_locals.get(first_argument))
         if in_rules and own:
             last = code, number
     if last is None:
-        return "" if rules_only else what
+        return _after_an_answer(error, what) or ("" if rules_only else what)
     place = _place(*last)
     if line := linecache.getline(last[0].co_filename, last[1]).strip():
         place += f", at “{line}”"
     return f"In {place}: {what.rstrip('.')}. {' '.join(_cures(error, what, line))}".strip()
+
+
+def _after_an_answer(error: Exception, what: str) -> str:
+    """For an error in cardkit's own lines, which a wrong answer of a user's method may cause."""
+    frames = [frame for frame, _ in walk_tb(error.__traceback__)]
+    if not isinstance(error, TypeError | AttributeError | ValueError):
+        return ""
+    if any(_is_users(frame.f_code) for frame in frames):  # such as a bot's
+        return ""
+    for frame in reversed(frames):
+        for engine in filter(_is_engine, frame.f_locals.values()):
+            if methods := listed((f"{name}()" for name, _ in _methods(type(engine))), "or"):
+                return f"{what.rstrip('.')}. Check what your {methods} gives. Is a return missing?"
+    return ""
 
 
 def _cures(error: Exception, what: str, line: str) -> Sequence[str]:
