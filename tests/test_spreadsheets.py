@@ -275,7 +275,11 @@ class TestOnPaper:
 
 class TestNothingIsDropped:
     @pytest.mark.parametrize(
-        "first", ["hand size 6", "handsize: 6", "Poison Pill", "swaps off", "variants blue_shell"]
+        "first",
+        [
+            *("hand size 6", "handsize: 6", "Poison Pill", "variants blue_shell", "game eins"),
+            *("swaps are off", "- swaps off", "hand_size 6 # shorter", "poison_pill rising_tides"),
+        ],
     )
     def test_a_rule_is_not_taken_for_a_title(self, first, tmp_path):
         (tmp_path / "r").write_text(f"{first}\ngame = absolute")

@@ -105,7 +105,8 @@ def _read(data: bytes) -> dict[str, str]:
             continue
         if not value:
             raise CardkitError(
-                f"Line {number}, {quoted(text)}, gives no value. Write: name = value"
+                f"Line {number}, {quoted(text)}, gives no value. Write name = value, or start a "
+                "remark with #."
             )
         if (name := option_key(key.strip(f" {QUOTES}"))) in values:
             raise CardkitError(f"This rule file sets {quoted(name)} twice.")
@@ -114,24 +115,15 @@ def _read(data: bytes) -> dict[str, str]:
 
 
 def _is_a_title(line: str) -> bool:
-    """A first line is one, unless it could be a rule that was mistyped."""
+    """A first line is one, unless some of its words are near the name of a rule."""
     known = {"version", "variants"}
     for spec in GAMES.values():
         known |= {*spec.option_names(), *map(variant_name, spec.variants)}
-    key, colon, _ = line[:200].partition(":")
-    words = option_key(key.strip(f" {QUOTES}")).split("_")
-    if (
-        "=" in line
-        or (words[0] in ("variant", "variants") and len(words) < 8)
-        or (words[0] == "game" and len(words) < 3 - len(colon))
-    ):
+    words = re.findall(r"[^\W_]+", line[:200].lower())
+    if "=" in line or re.fullmatch(r"\W*game\W*(:.*|\W\S+)?", line[:200], re.I):
         return False
-    starts = ["_".join(words[:count]) for count in range(1, len(words) + 1)]
-    # A rule has one word for its value, or none, but a list may have more.
-    near = starts[-1:] if colon else starts[-2:]
-    listing = not colon and known.intersection(starts) and ("," in line or words[-1].isdigit())
-    listing = listing or option_key(re.split("[,.]", key)[0]) in known
-    return not (listing or any(get_close_matches(start, known, 1, 0.85) for start in near))
+    runs = ("_".join(words[at : at + size]) for at in range(len(words)) for size in range(1, 5))
+    return not any(get_close_matches(run, known, 1, 0.85) for run in runs)
 
 
 def _value(first: str, *more: str) -> str:
