@@ -89,6 +89,18 @@ class TestTraits:
         table.node = None
         assert "has degree" not in text(table)
 
+    def test_a_game_that_is_refused_changes_nothing(self):
+        table = cardkit.table(game := finished(), show=["graph"])
+        for wrong in (None, cardkit.new_game("eins")):
+            with pytest.raises(cardkit.CardkitError):
+                table.game = wrong
+            assert table.game is game
+
+    @pytest.mark.parametrize("part", ["board", "log"])
+    def test_its_picture_has_a_hand_only_if_its_screen_has(self, part):
+        table = cardkit.table(cardkit.new_game("eins", position=EINS), show=[part])
+        assert ("+7♠" in table._repr_mimebundle_()[0]["text/plain"]) == (part == "board")
+
     def test_a_node_is_a_cell_as_either_graph_names_it(self):
         table = cardkit.table(finished(), show=["graph"])
         table.node = "0,0"

@@ -46,6 +46,7 @@ class Table(anywidget.AnyWidget):
     """
 
     game: Any = traitlets.Any()
+    game.allow_none = False  # or else None would not be validated
     move = traitlets.Int()
     length = traitlets.Int(read_only=True)
     node: Any = traitlets.Any()
@@ -83,10 +84,10 @@ class Table(anywidget.AnyWidget):
         """Have a function called with each move that is made here, as `game.history` has it."""
         if not callable(listener):
             raise CardkitError(f"on_move() takes a function, not {quoted(listener)}.")
-        if remove:
-            self._listeners.remove(listener)
-        else:
+        if not remove:
             self._listeners.append(listener)
+        elif listener in self._listeners:
+            self._listeners.remove(listener)
 
     @property
     def _table(self) -> LocalPage | None:
@@ -121,6 +122,8 @@ class Table(anywidget.AnyWidget):
     def _valid_game(self, proposal: Any) -> Game:
         if not self._table:
             raise CardkitError("No game is on this table, so start with cardkit.table(game).")
+        if self._router.platform.parts == ("graph",):
+            cqns_view(proposal.value)
         return checked_game(proposal.value)
 
     @traitlets.validate("move")
@@ -168,7 +171,9 @@ class Table(anywidget.AnyWidget):
         page = self._router.page
         if kernel.in_voila():  # Nothing is saved there.
             return data, metadata
-        if isinstance(page, TablePage):
+        if isinstance(page, TablePage) and "board" not in self._router.platform.parts:
+            data |= plain_picture(page.game, None, False)  # No hand is on its screen.
+        elif isinstance(page, TablePage):
             controller = page.controller
             data |= plain_picture(page.game, controller.viewer, controller.aids.open_hands)
         elif results := page.results_shown():
