@@ -74,6 +74,14 @@ class TestATabletIsHandedOn:
         bo.press("All games", "Lesson 3")
         assert bo.story == ""
 
+    def test_one_that_is_nobodys_stays_in_the_lesson_until_that_ends(self, teacher, data_folder):
+        ana = teacher.pupil("Ana", "tablet")
+        ana.press("I am not Ana")
+        assert "All games" not in ana.buttons()
+        assert "Are you Ana?" in Tab(data_folder, "tablet", "lesson=3").text
+        teacher.press("End the lesson", "Start a lesson")
+        assert "From cards to a story" in Tab(data_folder, "tablet", "lesson=3").text
+
     def test_a_tab_from_before_the_lesson_joins_it(self, teacher, data_folder):
         early = Tab(data_folder, "tablet")
         teacher.pupil("Ana", "tablet")
@@ -282,6 +290,16 @@ class TestTheTeachersPages:
         first, last = (tab.page.exercise(name).question for name in ("opposite", "score"))
         assert teacher.text.index(first) < teacher.text.index(last)
 
+    def test_the_grid_is_of_what_was_sent_last(self, teacher):
+        ana = teacher.pupil("Ana")
+        ana.write("A llama")
+        teacher.do("send", activity="lesson=1")
+        assert "Adding to zero" in ana.text
+        ana.do("answer", "opposite", words="99")
+        assert "✗ 99" in teacher.text
+        teacher.do("send", activity="lesson=3")
+        assert "A llama" in teacher.text and "✗ 99" not in teacher.text
+
     def test_another_classes_lesson_ends_only_when_the_teacher_says(self, teacher, data_folder):
         ana, other = teacher.pupil("Ana"), Teacher(data_folder).open_class("6C")
         other.do("lesson", "on")
@@ -311,6 +329,14 @@ class TestASharedBrowser:
         assert ana.story == "A llama"
         bo.reload().press("Carry on as Bo")
         assert bo.story == "A dragon"
+
+    def test_the_next_person_is_not_sent_to_the_last_ones_game(self, data_folder, device):
+        tab = Tab(data_folder, device, "play=eins&seed=1")
+        tab.do("move", str(tab.page.game.legal_moves()[0]))
+        tab.press("Somebody else?")
+        assert tab.router.address.startswith("game=")
+        tab.do("somebody_else", name="Bo")
+        assert "Play Eins" in tab.buttons() and "not among your things" not in tab.text
 
     def test_a_link_in_the_same_tab_asks_and_back_does_not(self, data_folder, device):
         tab = Tab(data_folder, device, "lesson=3")
@@ -357,6 +383,17 @@ def test_people_who_share_a_browser_do_not_share_a_seat(data_folder):
     bo = Tab(data_folder, "tablet", ana.router.address)
     bo.do("somebody_else", name="Bo")
     assert "Your hand" in ana.html and "You are watching" in bo.text
+
+
+def test_a_seat_is_there_to_come_back_to_after_somebody_else(data_folder):
+    tab = Tab(data_folder, "tablet")
+    tab.do("host", "eins")
+    tab.do("join", name="Hana")
+    tab.do("begin")
+    tab.press("I am not Hana")
+    tab.do("somebody_else", name="Cy")
+    tab.press("I am not Cy", "Carry on as Hana")
+    assert "Your hand" in tab.html and tab.page.room.hosting
 
 
 class TestHandingIn:

@@ -166,7 +166,7 @@ class Marks(Results):
         axes.set_xticks(range(len(names)), names, rotation=90, fontsize=8, parse_math=False)
         axes.set_yticks(range(len(names)), names, fontsize=8, parse_math=False)
         axes.tick_params(bottom=False)
-        figure.colorbar(drawn, shrink=0.7, label="The row's share against the column")
+        figure.colorbar(drawn, shrink=0.7, label="The row's share")
         figure.set_label("Head to head")
         return figure
 

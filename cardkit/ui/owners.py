@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 MOST_PEOPLE = 100  # at one browser
 _LATEST = "person"  # the memo of who last said that they were at this browser
+_LESSON = "lesson"  # the memo of the last lesson that a pupil came to at this browser
 _NAME = "pupil"  # the memo of a person's name
 
 
@@ -51,6 +52,9 @@ class Owner:
 
     def sign(self, typed: str) -> None:
         self.things.remember(_NAME, {"name": persons_name(typed)})
+
+    def took_a_seat(self, code: str, name: str) -> None:
+        """They host this room, or have joined it under this name."""
 
     def is_here(self) -> bool:
         """False once another tab, or the teacher, has given this browser to somebody else."""
@@ -113,8 +117,8 @@ class Person(Owner):
     @cached_property
     def last_saved(self) -> Thing | None:
         """Their newest piece of work."""
-        pointer = id_of(f"memo {_LATEST}")
-        work = [one for one in self.things.all() if not one.spare and one.id != pointer]
+        pointers = id_of(f"memo {_LATEST}"), id_of(f"memo {_LESSON}")
+        work = [one for one in self.things.all() if not one.spare and one.id not in pointers]
         return max(work, key=lambda thing: thing.saved, default=None)
 
     def sit_down(self) -> None:
@@ -133,6 +137,12 @@ class Person(Owner):
                     "add an initial."
                 )
         super().sign(typed)
+
+    def took_a_seat(self, code: str, name: str) -> None:
+        with suppress(CardkitError):  # So that they can carry on, after somebody else.
+            self.things.remember("room", {"code": code})
+            if name and not self.signature:
+                self.sign(name)
 
     def is_here(self) -> bool:
         unchanged = _latest(self.platform) in (self.latest, self.things.name)
@@ -171,10 +181,19 @@ def _latest(platform: Platform) -> str:
     return str(platform.things.recall(_LATEST).get("folder", platform.things.name))
 
 
+def stay_in_lesson(platform: Platform, code: str | None) -> None:
+    """Until that lesson ends, this browser asks which pupil it has, even after it is handed on."""
+    with suppress(CardkitError):
+        platform.things.remember(_LESSON, {"code": code})
+
+
 def lesson_here(platform: Platform) -> str | None:
-    """The code of the lesson in which this browser is a pupil's. A teacher's is never."""
+    """The code of the open lesson that this browser has come to. A teacher's is in none."""
     visitor = platform.visitor
     if visitor and not visitor.teacher:
         with suppress(StoreFailed):  # Games at one screen need no database.
+            code = platform.things.recall(_LESSON).get("code")
+            if code and joining.class_with(platform.rooms, code):
+                return str(code)
             return joining.lesson_of(platform.rooms, visitor)
     return None

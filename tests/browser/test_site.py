@@ -274,6 +274,9 @@ def test_a_lessons_game_and_a_puzzle_are_handed_in(host, device):
     press(page, "Back to From cards to a story")
     expect(page.locator(".ck-homework")).to_contain_text("A llama")
     go(page, "puzzle=mistake&seed=7")
+    press(page, "Download my answers")
+    expect(page.get_by_label("Your name")).to_be_focused()
+    page.get_by_label("Your name").fill("Eve")
     assert "Easy 7" in caught(page, "Download my answers").read_text(encoding="utf-8")
     assert fits_the_screen(page)
 

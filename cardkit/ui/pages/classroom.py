@@ -117,6 +117,14 @@ class ClassPage(Page):
         lessons = {f"lesson={number}": title for number, (title, link) in titles if link}
         return {"tables": "The tables", **lessons, "cards": "Writing cards"}
 
+    def _was_sent(self, task: str) -> bool:
+        """Whether the class was last sent to this. A lesson's title there has its number first."""
+        activity = self.register.plan.activity
+        word, _, rest = activity.partition("=")
+        if word == "puzzle":
+            return kinds()[rest.partition(":")[0]].title == task
+        return self._activities().get(activity, "").endswith(f". {task}")
+
     # The pupils.
 
     def do_rename(self, pupil: int, *, name: str) -> None:
@@ -269,6 +277,7 @@ class ClassPage(Page):
     def context(self) -> dict[str, Any]:
         klass, code = self.klass, self.register.code
         tasks = work.tasks(klass.store, klass.number) if self.view == "work" else []
+        tasks.sort(key=lambda task: not self._was_sent(task))
         task = self.shown_task if self.shown_task in tasks else next(iter(tasks), "")
         grid = work.grid(self.register.pupils, self._entries(task) if task else [])
         if self.hide_names:  # In the alphabet's order, a row could still be told.

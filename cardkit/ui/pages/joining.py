@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 from cardkit.rooms.member import Member
 from cardkit.rooms.room import RoomGone
 from cardkit.rooms.roster import persons_name
+from cardkit.ui.owners import lesson_here
 from cardkit.ui.pages.base import Page
 from cardkit.ui.pages.pupil import InClass
 
@@ -70,6 +71,7 @@ class JoinPage(Page):
     def context(self) -> dict[str, Any]:
         member = self.member
         return {
+            "may_leave": not lesson_here(self.platform),
             "claimed": member.claimed,
             "last_users": [] if self.denied else member.last_users(),
             "similar": member.similar_to(self.typed) if self.typed else [],

@@ -11,7 +11,7 @@ from cardkit.rooms.register import Vote
 from cardkit.rooms.room import Room, RoomGone
 from cardkit.rooms.store import StoreFailed
 from cardkit.ui.boards import board_for
-from cardkit.ui.owners import Owner
+from cardkit.ui.owners import Owner, stay_in_lesson
 from cardkit.ui.pages.base import Page, Query, query_of
 from cardkit.ui.pages.room import RoomPage
 from cardkit.ui.platform import Platform
@@ -49,6 +49,7 @@ class InClass(Owner):
 
     def come_in(self, router: "Router", address: str) -> None:
         """To the page that the address names, or else to where the class is."""
+        stay_in_lesson(self.platform, self.member.code)
         router.become(self)
         self.home = PupilPage(router, self)
         query = query_of(address)

@@ -104,9 +104,11 @@ class PuzzlePage(CoachPage, HomeworkPage):
         tried.setdefault(_label(now), _untried(now))
         for label, one in tried.items():
             cards = spelled(self.game.spec, " ".join(one["hand"]))
-            question = f"{label}. The cards in hand: {cards}" if cards else label
+            question = f"{label}." if found else f"{label}. {now.question}"
+            if cards:
+                question = f"{question} The cards in hand: {cards}"
             cells = {(x, y): card for x, y, card in one["grid"]}
-            picture = part("lesson_parts.html", "graph", cells, [], {}, {}) if cells else Markup()
+            picture = part("homework.html", "board", cells) if cells else Markup()
             found.append(Answered(question, one["tries"], picture))
         return found
 

@@ -66,7 +66,9 @@ class RoomPage(SetupPage, TablePage):
 
     @classmethod
     def hosting(cls, router: "Router", game: Game) -> Self:
-        return cls(router, joining.open_room(router.platform.rooms, router.owner.visitor, game))
+        room = joining.open_room(router.platform.rooms, router.owner.visitor, game)
+        router.owner.took_a_seat(room.code, "")
+        return cls(router, room)
 
     @property
     def series(self) -> str:  # type: ignore[override]
@@ -142,6 +144,7 @@ class RoomPage(SetupPage, TablePage):
 
     def do_join(self, *, name: str) -> None:
         self.room.join(name)
+        self.owner.took_a_seat(self.room.code, name)
 
     def do_leave(self) -> None:
         self.room.leave()

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from cardkit.core.errors import CardkitError
 from cardkit.ui import owners
-from cardkit.ui.pages.base import Page
+from cardkit.ui.pages.base import Page, query_of
 
 if TYPE_CHECKING:
     from cardkit.ui.router import Router
@@ -25,9 +25,13 @@ class WhoPage(Page):
         return owners.people(self.platform) or [owners.first_person(self.platform)]
 
     def _go_on(self, person: owners.Person) -> None:
+        # The address may be that of what the last person had open.
+        named = set(query_of(self.wanted).values())
+        others = [other for other in self._people() if other.id != person.id]
+        theirs = any(thing.id in named for other in others for thing in other.things.listed())
         person.sit_down()
         self.router.become(person)
-        self.router.arrive(self.wanted)
+        self.router.arrive("" if theirs else self.wanted)
 
     def do_carry_on(self, id: str) -> None:
         for person in self._people():
