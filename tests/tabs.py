@@ -18,7 +18,8 @@ from cardkit.ui.router import Message, Router
 
 SITE = "https://school.example/cards/"
 BUTTON = r'<(?:button|a)\b([^>]*data-do="(\w+)"[^>]*)>(.*?)</(?:button|a)>'
-LESSONS = {f"Lesson {number}": f"#lesson={number}" for number in (1, 2, 3)}
+TITLES = ["1. Adding to zero", "2. Locked spaces", "3. From cards to a story"]
+LESSONS = {title: f"#lesson={title[0]}" for title in TITLES}
 
 
 class Tab:

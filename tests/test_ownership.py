@@ -65,13 +65,13 @@ class TestATabletIsHandedOn:
 
     def test_a_lesson_from_the_lobby_is_still_the_pupils(self, teacher):
         ana = teacher.pupil("Ana", "tablet")
-        ana.press("Back to the class", "All games", "Lesson 3")
+        ana.press("Back to the class", "All games", "3. From cards to a story")
         assert ana.write("A llama") and teacher.stories() == [("Ana", "A llama")]
         assert ana.reload().story == "A llama"
         teacher.do("send", activity="cards")
         assert "Write a card" in ana.text
         bo = teacher.pupil("Bo", "tablet")
-        bo.press("All games", "Lesson 3")
+        bo.press("All games", "3. From cards to a story")
         assert bo.story == ""
 
     def test_one_that_is_nobodys_stays_in_the_lesson_until_that_ends(self, teacher, data_folder):

@@ -100,7 +100,8 @@ class PuzzlePage(CoachPage, HomeworkPage):
 
     def answers(self) -> list[Answered]:
         """Every puzzle of this kind that has been tried, and the one on the table."""
-        now, tried, found = self.controller.puzzle, dict(self.tried), []
+        now, tried = self.controller.puzzle, dict(self.tried)
+        found: list[Answered] = []
         tried.setdefault(_label(now), _untried(now))
         for label, one in tried.items():
             cards = spelled(self.game.spec, " ".join(one["hand"]))
