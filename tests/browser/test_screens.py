@@ -1,9 +1,11 @@
 """What is where the eye and the finger are, on a phone and on a projector."""
 
+import pypdfium2
 import pytest
 from clicks import PHONE, changing, fits_the_screen, press, put_on_table, upload
 from helpers import wander
 from playwright.sync_api import expect
+from tabs import Tab
 
 import cardkit
 from cardkit.core.catalog import GAMES
@@ -136,3 +138,13 @@ def test_cards_travel_and_a_button_reads_aloud(server, visit):
     assert "plus 7 of clubs" in card and refused.startswith(refusal[:12]) and "Draw" in prompt
     silent = visit(f"{server.url}/voila/render/eins.ipynb")
     expect(silent.get_by_role("button", name="Read aloud")).to_have_count(0)
+
+
+@pytest.mark.parametrize("kind", ["sequence", "mistake", "sets", "gentle"])
+def test_the_sites_worksheet_starts_at_the_puzzle_on_screen_and_fits_a_page(kind, visit, tmp_path):
+    sheet = Tab(tmp_path, address=f"puzzle={kind}&level=3&seed=7").page.do_worksheet()
+    page = visit("data:text/html,<p>paper", ready="p")
+    page.set_content(sheet.data.decode())
+    expect(page.locator("section > b")).to_have_text([f"Hard {seed}" for seed in range(7, 13)])
+    for paper in ("A4", "Letter"):
+        assert len(pypdfium2.PdfDocument(page.pdf(format=paper))) == 1
