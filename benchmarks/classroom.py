@@ -94,6 +94,15 @@ def sit_down(server, game):
     return code, table
 
 
+def describe_stall(room, table, moves):
+    """Enough to tell a refused move from one that was stored and not shown."""
+    room.follow()
+    print(f"{room.game.spec.title}: sent {moves}, stored {room.moment.moves}", file=sys.stderr)
+    for seat, visitor in enumerate(table):
+        refusal = re.findall(r"ck-refusal.{200}", visitor.html, re.S)
+        print(seat, visitor.number("moves"), visitor.socket.connected, refusal, file=sys.stderr)
+
+
 def play(folder, code, table):
     """The delays, the moves that were sent, and how many of them never reached everybody."""
     room, delays, sent = Room(Store(folder), code, TEACHER), [], []
@@ -113,6 +122,7 @@ def play(folder, code, table):
         sent += moves.values()
         for seat, visitor in enumerate(table):
             if not visitor.reaches(len(sent)):
+                describe_stall(room, table, moves)
                 return delays, sent, len(moves)
             if moves.keys() != {seat}:
                 delays.append(visitor.reached[len(sent)] - start)
