@@ -1,4 +1,6 @@
+import os
 from math import inf
+from random import Random
 
 import pytest
 from helpers import EXAMPLE_GAMES, restored
@@ -16,6 +18,15 @@ settings.load_profile("quick")
 def data_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("CARDKIT_DATA_DIR", str(tmp_path / "data"))
     return tmp_path / "data"
+
+
+@pytest.fixture(autouse=True)
+def seeded_chance(request, monkeypatch):
+    """Deals with no seed, ids and codes repeat. Set CARDKIT_TEST_SEED to try others."""
+    chance = Random(request.node.nodeid + os.environ.get("CARDKIT_TEST_SEED", ""))
+    monkeypatch.setattr("secrets.randbits", chance.getrandbits)
+    monkeypatch.setattr("secrets.choice", chance.choice)
+    monkeypatch.setattr("secrets.token_hex", lambda size=32: chance.randbytes(size).hex())
 
 
 @pytest.fixture(autouse=True)

@@ -43,5 +43,5 @@ def tap(table, *labels):
 
 
 def markup(table):
-    """Without the game's id, which is random."""
-    return re.sub(r"game=\w{16}", "", table._html)
+    """Without ids, which may hold any number by chance."""
+    return re.sub(r"\b[0-9a-f]{16}\b", "", table._html)

@@ -8,7 +8,7 @@ from itertools import combinations
 
 import pytest
 from gatherings import TEACHER, lesson, play_until
-from taps import do, downloaded, page, text
+from taps import do, downloaded, markup, page, text
 
 import cardkit
 from cardkit.rooms.visitor import Visitor
@@ -102,7 +102,7 @@ def test_the_grid_has_first_answers_later_tries_help_and_the_commonest_slip(scho
     # The next child at Cy's tablet sees none of it.
     school.do(cy, "step_aside")
     school.do(cy, "join", name="Di")
-    assert SUM in text(cy) and "7777" not in cy._html + ana._html
+    assert SUM in text(cy) and "7777" not in markup(cy) + markup(ana)
 
 
 def test_a_pupil_who_went_back_to_the_lobby_is_fetched(school):
@@ -194,11 +194,13 @@ def test_a_child_alone_always_gets_a_story_box(seed):
 def test_the_end_of_a_lesson_sends_pupils_away_and_deleting_takes_their_things(school, data_folder):
     teacher, ana = school.begin(), school.pupil("Ana")
     school.do(teacher, "send", activity="lesson=1")
-    school.do(ana, "answer", "sum", words="7777")
+    school.do(ana, "answer", "sum", words="lots and lots")
     school.do(teacher, "lesson", "off")
     assert "The lesson has ended" in text(ana) and "Back to 5B" not in text(ana)
     school.do(teacher, "delete")
     files = [
         path for path in data_folder.rglob("*") if path.is_file() and path.suffix != ".sqlite3-shm"
     ]
-    assert not any(b"7777" in path.read_bytes() for path in files if "things" in path.parts)
+    assert not any(
+        b"lots and lots" in path.read_bytes() for path in files if "things" in path.parts
+    )

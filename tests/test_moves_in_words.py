@@ -1,6 +1,6 @@
 import pytest
 from helpers import record, refused
-from taps import do, text
+from taps import do, markup, text
 
 import cardkit
 from cardkit.core.catalog import GAMES
@@ -90,7 +90,7 @@ def test_playtests_are_the_same_in_worker_processes(high):
 def test_its_table_shows_only_what_a_seat_may_see(high):
     game = cardkit.new_game("high_card", seed=1)
     table, mine = cardkit.table(game), game.view(0).hand
-    assert {n for n in range(101, 113) if str(n) in table._html} == set(mine)
+    assert {n for n in range(101, 113) if str(n) in markup(table)} == set(mine)
     assert "<i>left" in text(table) and "<i>left" not in table._html
     do(table, "panel", "help")
     assert "The most points after a card each wins." in text(table)

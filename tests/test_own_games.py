@@ -10,7 +10,7 @@ import pytest
 from helpers import moves, played, refused
 from hypothesis import given
 from hypothesis import strategies as st
-from taps import do, lit, tap, text
+from taps import do, lit, markup, tap, text
 
 import cardkit
 from cardkit.core.piles import census
@@ -211,7 +211,8 @@ class TestTable:
         cardkit.add_game(own.Patience)
         game = cardkit.new_game("patience", position={"row": ["ant", "<i>cat", "wolf"]})
         table = cardkit.table(game)
-        assert "3Lives" in text(table) and "4321" not in table._html and "<i>cat" not in table._html
+        assert "3Lives" in text(table) and "4321" not in markup(table)
+        assert "<i>cat" not in table._html
         tap(table, "wolf", "herd", "ant")
         assert "pile:" in str(lit(table)) and "build ant herd" not in lit(table)
         tap(table, "waste")

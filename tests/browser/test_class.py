@@ -1,6 +1,7 @@
 """A class does a lesson, a vote and a game, across a killed kernel and a restart."""
 
 import csv
+import re
 import zipfile
 from urllib.parse import urljoin
 
@@ -75,7 +76,8 @@ def test_a_lesson_a_vote_and_a_game(visit, tmp_path):
             teacher.get_by_role("button", name="Pause all").click(force=True)
             expect(ana.locator(".ck-cover")).to_contain_text("Paused")
         felt = ana.locator(".ck-felt").text_content()
-        assert not any("8642 " in str(frame) or '"8642' in str(frame) for frame in frames)
+        # A message's id or time may hold those digits by chance.
+        assert not any(re.search(r"(?<![\w.-])8642(?![\w-])", str(frame)) for frame in frames)
         with ana.expect_event("load", timeout=90_000):
             min(set(server.kernels()) - set(older), key=lambda one: one.create_time()).kill()
         expect(ana.locator(".ck-felt")).to_have_text(felt)
