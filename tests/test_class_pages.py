@@ -194,13 +194,11 @@ def test_a_child_alone_always_gets_a_story_box(seed):
 def test_the_end_of_a_lesson_sends_pupils_away_and_deleting_takes_their_things(school, data_folder):
     teacher, ana = school.begin(), school.pupil("Ana")
     school.do(teacher, "send", activity="lesson=1")
-    school.do(ana, "answer", "sum", words="lots and lots")
+    school.do(ana, "answer", "sum", words="umpteen")
     school.do(teacher, "lesson", "off")
     assert "The lesson has ended" in text(ana) and "Back to 5B" not in text(ana)
     school.do(teacher, "delete")
     files = [
         path for path in data_folder.rglob("*") if path.is_file() and path.suffix != ".sqlite3-shm"
     ]
-    assert not any(
-        b"lots and lots" in path.read_bytes() for path in files if "things" in path.parts
-    )
+    assert not any(b"umpteen" in path.read_bytes() for path in files if "things" in path.parts)

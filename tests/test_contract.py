@@ -365,7 +365,8 @@ def test_a_bot_hears_of_no_card_that_its_seat_has_not_seen(name, options):
                 secret = getattr(before.engine, "step", "") in ("switch", "submit", "choose")
                 secret |= name in ("goofspiel", "market")
                 secret |= name == "hearts" and step.move.verb == "pass"
-                secret |= name == "lighthouse" and step.move.verb == "show"  # a peek names its card
+                if name == "lighthouse" and step.move.verb == "show":
+                    secret = step.move.seat != 0
                 assert (told.move is None) == secret
             assert not (name == "awesome" and isinstance(told, Transferred) and told.source[1])
 

@@ -71,6 +71,29 @@ class TestSecretMoves:
         # If a guess were hidden just when that card is drawn, that would give the card away.
         assert game.log == [f"Player 1: {move}." if verb == "guess" else "Player 1 has moved."]
 
+    def test_a_clue_is_heard_by_the_seat_that_it_is_for(self):
+        position = {"hands": [["blue 4"], ["red 1"], ["blue 2"]]}
+        game = played(cardkit.new_game("lighthouse", position=position), "show red 1 player 2")
+        heard = [game.tree.now.events[0].seen_by(seat).move for seat in (0, 1, 2, None)]
+        assert [str(move) for move in heard] == ["show red 1 player 2"] * 2 + ["None"] * 2
+
+    def test_a_peek_at_an_equal_card_does_not_tell_what_was_buried(self):
+        @cardkit.add_game
+        class Bury(base()):
+            def cards(self):
+                return [1, 2] * 4
+
+            def moves(self, seat):
+                return [cardkit.Move("bury", card) for card in self.hands[seat]]
+
+            def play(self, seat, move):
+                self.transfer(move.card, self.hands[seat], self.stock, bottom=True)
+                self.show(self.stock[-1], to=1)
+
+        position = {"hands": [[1, 2], [2]], "stock": [1, 1]}
+        game = played(cardkit.new_game("bury", position=position), "bury 1")
+        assert game.tree.now.events[0].seen_by(1).move is None
+
     @pytest.mark.parametrize("by_hand", [False, True])
     @pytest.mark.parametrize("verb", ["peek", "trade", "bid", "guess"])
     def test_an_equal_card_does_not_make_a_move_secret(self, verb, by_hand):

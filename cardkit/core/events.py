@@ -50,14 +50,17 @@ class Began(Event):
 
 
 class Moved(Event):
-    """A seat made a move. The others get None for one that is secret."""
+    """A seat made a move. If it is secret, the others get None, unless it is `shown_to` them."""
 
     seat: int
     move: Any
     secret: bool
+    shown_to: tuple[int, ...] = ()
 
     def seen_by(self, seat: int | None) -> Self:
-        return replace(self, move=None) if self.secret and seat != self.seat else self
+        if not self.secret or seat == self.seat or seat in self.shown_to:
+            return self
+        return replace(self, move=None, shown_to=())
 
 
 class Transferred(Event):

@@ -234,5 +234,6 @@ def make_move(engine: Engine, seat: int, move: Any) -> None:
     engine.play(seat, move)
     if in_turn:
         engine._choosing = tuple(other for other in waited_for(engine) if other in others)
-    if before and before.went_unseen(engine, engine._events[told:]):
-        engine._events[told] = Moved(seat, move, True)
+    events = engine._events[told:]
+    if before and before.went_unseen(engine, events):
+        engine._events[told] = Moved(seat, move, True, before.shown_to(engine, events))

@@ -72,6 +72,13 @@ class Whereabouts:
                 return True
         return False
 
+    def shown_to(self, engine: Engine, events: Sequence[Event]) -> tuple[int, ...]:
+        """The seats that may hear a secret move, since it hides only cards that it shows them."""
+        peeks = [one for one in of_kind(Shown, events) if set(one.cards) == self.cards]
+        if not peeks or self.went_unseen(engine, [one for one in events if one not in peeks]):
+            return ()
+        return tuple(seat for one in peeks for seat in one.seats)
+
     def _needs(self, card: Any, piles: Piles) -> bool:
         """Whether the move is legal only since these piles, or secret state, hold the card.
 
