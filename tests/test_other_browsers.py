@@ -30,7 +30,14 @@ def firefox():
     options = webdriver.FirefoxOptions()
     options.binary_location = program("firefox", "firefox-esr")
     options.add_argument("-headless")
-    with webdriver.Firefox(options, webdriver.FirefoxService(program("geckodriver"))) as driver:
+    # It would fetch settings and experiments. Only with that variable may it be told not to.
+    options.set_preference("services.settings.server", "data:,#remote-settings-dummy/v1")
+    service = webdriver.FirefoxService(
+        program("geckodriver"),
+        env=os.environ | {"MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"},
+        log_output=subprocess.STDOUT,  # so that a crash says why
+    )
+    with webdriver.Firefox(options, service) as driver:
         yield driver
 
 
@@ -66,6 +73,12 @@ def browser(request, monkeypatch):
         yield driver
 
 
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """It is built before the browser starts, which would otherwise be left idle."""
+    return built_once(tmp_path_factory, "site")
+
+
 def until(browser, condition):
     waiting = WebDriverWait(browser, 90, 0.1, ignored_exceptions=[StaleElementReferenceException])
     return waiting.until(lambda _: condition())
@@ -98,10 +111,10 @@ def test_a_move_is_played_and_kept_and_leaving_ends_the_kernel(browser, host, tm
         wait_until(lambda: not server.kernels(), 30)
 
 
-def test_a_move_is_played_and_kept_on_the_static_site_and_offline(browser, tmp_path_factory):
-    record = tmp_path_factory.mktemp("record") / "game.json"
+def test_a_move_is_played_and_kept_on_the_static_site_and_offline(site, browser, tmp_path):
+    record = tmp_path / "game.json"
     cardkit.new_game("eins", position=EINS).save(record)
-    with hosted(built_once(tmp_path_factory, "site")) as host:
+    with hosted(site) as host:
         browser.get(host.url)
         find(browser, "[data-do=upload]").send_keys(str(record))
         tap(browser, "[aria-label^='minus 7 of hearts']")
