@@ -165,7 +165,9 @@ def test_a_closed_tab_frees_its_kernel_and_a_dead_one_shows(visit, tmp_path):
         page = visit(server.url)
         put_on_table(page, cardkit.new_game("eins", position=EINS))
         expect(page.locator(".ck-held")).to_have_count(3)
-        wait_until(lambda: list(tmp_path.glob("*/things/*/*.thing")))
+        # A page is drawn before it is saved, and the earlier pages have saved games too.
+        saved = page.locator(".ck-view").get_attribute("data-address").removeprefix("game=")
+        wait_until(lambda: list(tmp_path.glob(f"*/things/*/{saved}.thing")))
         # Frozen first: once the server has noticed a death, the page reloads with no warning.
         (kernel,) = server.kernels()
         kernel.suspend()
