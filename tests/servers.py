@@ -77,9 +77,17 @@ def wait_until(condition, seconds=60):
         time.sleep(0.05)
 
 
+# Each worker has its own ports, below those that the system hands out. One of those could go to
+# another test's kernel while a server is still starting.
+FIRST_PORT = 12_000 + 200 * int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+PORTS = iter(range(FIRST_PORT, FIRST_PORT + 200))
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    for port in PORTS:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise OSError("This worker has used all of its ports.")
 
 
 @contextmanager
