@@ -77,7 +77,8 @@ def test_a_lesson_a_vote_and_a_game(visit, tmp_path):
             expect(ana.locator(".ck-cover")).to_contain_text("Paused")
         felt = ana.locator(".ck-felt").text_content()
         # A message's id or time may hold those digits by chance.
-        assert not any(re.search(r"(?<![\w.-])8642(?![\w-])", str(frame)) for frame in frames)
+        answer = r"(?<![0-9a-f.-])8642(?![0-9a-f-])"
+        assert not any(re.search(answer, str(frame)) for frame in frames)
         with ana.expect_event("load", timeout=90_000):
             min(set(server.kernels()) - set(older), key=lambda one: one.create_time()).kill()
         expect(ana.locator(".ck-felt")).to_have_text(felt)
