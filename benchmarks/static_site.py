@@ -15,7 +15,7 @@ from playwright.sync_api import sync_playwright
 import cardkit
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from clicks import follow_the_hint, press, take_turn
+from clicks import button, follow_the_hint, take_turn
 from servers import launch
 from sites import PREFIX, build, hosted
 from table import GAMES, clicks_timed
@@ -43,7 +43,7 @@ def measure(browser, host, name):
         page.add_init_script(TABLE_SHOWN)
         host.asked.clear()
         page.goto(host.url)
-        press(page, f"Play {cardkit.new_game(name).spec.title}")
+        button(page, f"Play {cardkit.new_game(name).spec.title}").click()
         page.wait_for_function("performance.getEntriesByName('table').length", polling=200)
         at = page.evaluate(TIMES)
         (take_turn if name in ("eins", "cqns") else follow_the_hint)(page)

@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from clicks import answered, new_context
 from playwright.sync_api import expect, sync_playwright
 from servers import SCHOOL, chromium, launch, running
 
@@ -29,8 +30,7 @@ def visit(browser):
     contexts, faults = [], []
 
     def open_page(url, ready=".ck-page", frames=None, script="", ours=True, **settings):
-        # Playwright waits for an animation to end before it clicks.
-        contexts.append(browser.new_context(reduced_motion="reduce", **settings))
+        contexts.append(new_context(browser, **settings))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: "blob:" in (error.stack or "") and faults.append(error))
         local = ("http://127.0.0.1:", f"http://{SCHOOL}:", "data:", "blob:")
@@ -44,6 +44,7 @@ def visit(browser):
             page.add_init_script(script)
         page.goto(url)
         page.wait_for_selector(ready, timeout=90_000)
+        answered(page)
         return page
 
     yield open_page

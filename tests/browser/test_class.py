@@ -6,7 +6,7 @@ import zipfile
 from urllib.parse import urljoin
 
 import pytest
-from clicks import PHONE, changing, fits_the_screen, press
+from clicks import PHONE, answered, changing, fits_the_screen, press
 from playwright.sync_api import expect
 from servers import free_port
 
@@ -18,6 +18,7 @@ pytestmark = pytest.mark.slow
 
 def view(teacher, name):
     teacher.get_by_role("group", name="Views").get_by_role("button", name=name).click()
+    answered(teacher)
 
 
 def downloaded(page, button):
@@ -163,7 +164,7 @@ def test_a_tablet_is_handed_on_and_a_pupil_comes_back_on_another(visit, tmp_path
         double = teacher.get_by_role("region", name="Anna", exact=True)
         double.get_by_text("Merge or delete").click()
         double.get_by_label("Who Anna really is").select_option(label="Ana")
-        press(double, "Merge Anna")
+        press(teacher, "Merge Anna")
         press(phone, "Yes, I am Ana")
         expect(phone.locator("textarea")).to_have_value("A llama slept")
 

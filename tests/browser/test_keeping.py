@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from clicks import changing, press, put_on_table, take_turn
+from clicks import button, changing, press, put_on_table, take_turn
 from helpers import wander
 from playwright.sync_api import expect
 from servers import free_port, running, wait_until
@@ -144,7 +144,7 @@ def test_a_lesson_keeps_its_stories_and_leads_back_to_the_games(server, visit):
     page.get_by_role("link", name="Back to the games").click()
     expect(page.get_by_role("button", name="Back to C-QNS")).to_be_visible(timeout=90_000)
     press(page, "My things (2)")
-    page.get_by_role("button", name="Open").first.click()
+    button(page.get_by_role("region", name="A story"), "Open").click()
     expect(page.get_by_label("Your story")).to_have_value(WORDS)
 
 

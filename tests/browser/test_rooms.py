@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from clicks import PHONE, fits_the_screen, press
+from clicks import PHONE, answered, fits_the_screen, press
 from gatherings import TEACHER
 from markupsafe import escape
 from playwright.sync_api import expect
@@ -71,6 +71,7 @@ def moving(page, target):
     before = page.locator(".ck-page").get_attribute("data-moves")
     target.click()
     expect(page.locator(".ck-page")).not_to_have_attribute("data-moves", before)
+    answered(page)
 
 
 def check_frames(frames, game, named, known, always):

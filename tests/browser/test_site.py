@@ -12,9 +12,12 @@ import pdfplumber
 import pytest
 from clicks import (
     PHONE,
+    answered,
+    button,
     changing,
     fits_the_screen,
     follow_the_hint,
+    new_context,
     press,
     put_on_table,
     quicken,
@@ -57,7 +60,7 @@ def device(browser):
     contexts, faults = [], []
 
     def new_page(**settings):
-        contexts.append(context := browser.new_context(reduced_motion="reduce", **settings))
+        contexts.append(context := new_context(browser, **settings))
         local = ("http://127.0.0.1:", "data:", "blob:", "file:")
         context.on("request", lambda r: r.url.startswith(local) or faults.append(r.url))
         context.on("weberror", lambda error: faults.append(error.error))
@@ -73,13 +76,14 @@ def device(browser):
 def arrive(page, url=None):
     page.goto(url) if url else page.reload()
     page.wait_for_selector("#status", state="hidden")
+    answered(page)
     return page
 
 
 def carry_on(page):
     """As the same person, if the page asks."""
-    if (button := page.locator("[data-do=carry_on].ck-recent")).count():
-        changing(page, button.first.click)
+    if (choices := page.locator("[data-do=carry_on].ck-recent")).count():
+        changing(page, choices.first.click)
     return page
 
 
@@ -125,8 +129,8 @@ def test_the_lobby_comes_first_and_the_latest_early_tap_is_kept(plain, host, dev
     page = device()
     page.goto(host.url)
     expect(page.get_by_role("progressbar")).to_be_visible()
-    press(page, "Play Absolute")
-    press(page, "Play Eins")
+    button(page, "Play Absolute").click()
+    button(page, "Play Eins").click()
     expect(page.get_by_text("It will open in a moment")).to_be_visible()
     host.lacks = ("offline.js", ".zip")  # A game must need none of these.
     host.let_through.set()
@@ -441,7 +445,7 @@ def test_a_failed_download_is_told_and_tried_again_with_the_same_link(host, devi
         page.goto(f"{host.url}#puzzle=sets&level=2&seed=9")
         expect(page.get_by_text("could not be downloaded")).to_be_visible()
     host.lacks = ("offline.js", "lessons.zip")
-    press(page, "Try again")
+    button(page, "Try again").click()
     expect(page.locator(".ck-progress")).to_have_text("Medium 9", timeout=90_000)
     go(page, "lesson=2")
     expect(page.locator(".ck-toast")).to_contain_text("one more download, which failed")

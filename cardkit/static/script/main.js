@@ -62,9 +62,15 @@ export function render({ model, el, isSite }) {
   const place = () => view().dataset.drafts || `${location.pathname} ${slot}`;
   const drafts = new Drafts(stage, place, send, paint);
 
+  // For a program that drives the page, and must not act on one that is about to change.
+  root.unanswered = new Set();
+
   async function send(action, extra = {}) {
     drafts.flush();
-    const reply = await connection.send({ do: action, revision: revision(), ...extra });
+    const message = { do: action, revision: revision(), ...extra };
+    root.unanswered.add(message);
+    const reply = await connection.send(message);
+    root.unanswered.delete(message);
     if (reply.data !== undefined) download(reply);
     return reply;
   }
