@@ -2,7 +2,7 @@
 
 import pypdfium2
 import pytest
-from clicks import PHONE, changing, fits_the_screen, press, put_on_table, upload
+from clicks import PHONE, answered, button, changing, fits_the_screen, press, put_on_table, upload
 from helpers import wander
 from playwright.sync_api import expect
 from tabs import Tab
@@ -42,8 +42,8 @@ def test_a_second_tap_or_enter_shows_no_hand(server, visit, device):
         put_on_table(page, cardkit.new_game("eins", position=DRAWS), ["human", "human"])
         press(page, "Show my cards")
         page.get_by_label("Draw from the stock").click()
-        (button := page.get_by_role("button", name="Keep it and pass")).focus()
-        box = button.bounding_box()
+        (keep := button(page, "Keep it and pass")).focus()
+        box = keep.bounding_box()
         for _ in range(2):
             if across:
                 page.mouse.click(box["x"] + across * box["width"], box["y"] + box["height"] / 2)
@@ -58,6 +58,19 @@ def test_a_second_tap_or_enter_shows_no_hand(server, visit, device):
     press(page, "All games")
     page.get_by_role("button", name="Back to Eins").first.click()
     expect(page.locator(".ck-curtain")).to_be_visible()
+
+
+def test_a_redraw_puts_no_other_action_on_a_button_that_is_held_down(server, visit):
+    page = visit(server.url, viewport=PHONE["viewport"])
+    put_on_table(page, cardkit.new_game("awesome", 3, seed=1))
+    button(page, "Hint").hover()
+    page.mouse.down()
+    # As if an earlier tap on this card were answered only now. "Take it" comes before "Hint".
+    page.locator(".ck-playable").first.dispatch_event("click", {"detail": 1})
+    expect(button(page, "Take it")).to_be_visible()
+    page.mouse.up()
+    answered(page)
+    expect(page.locator(".ck-slider")).to_have_text("0 / 0")
 
 
 def test_on_a_phone_what_matters_is_on_the_screen(server, visit):
@@ -100,9 +113,9 @@ def test_the_projector_view(server, visit):
         put_on_table(page, game, ["human" if s in game.to_move else "greedy" for s in range(4)])
         press(page, "Projector view")
         press(page, "Suggest three")
-        for button in ("Reveal answers", *["Graph"] * (name == "cqns")):
-            press(page, button)
-            expect(page.get_by_role("button", name=button, exact=True)).to_have_count(0)
+        for label in ("Reveal answers", *["Graph"] * (name == "cqns")):
+            press(page, label)
+            expect(button(page, label)).to_have_count(0)
             assert dialog.evaluate(SMALLEST) >= 23.9, name
             assert serious(page) == [], name
         assert dialog.bounding_box() == {"x": 0, "y": 0, "width": 1280, "height": 720}

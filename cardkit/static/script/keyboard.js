@@ -41,7 +41,9 @@ export function guideFocus(stage, before, moved) {
   if (picking || (find(".ck-refusal") && before.isConnected)) return;
   const holding = find(".ck-held[aria-pressed=true]");
   // The curtain takes it, not its button: a second Enter must not show the next player's hand.
-  const steps = [".ck-curtain", ".ck-hinted", ".ck-next", holding && ".ck-lit", ".ck-playable", ".ck-lit", ".ck-held"];
-  const next = steps.map((step) => step && find(`.ck-felt ${step}`)).find(Boolean);
-  (next ?? (before.isConnected ? before : find(".ck-felt button")))?.focus();
+  const steps = [".ck-curtain", ".ck-hinted", ".ck-next", holding && ".ck-lit", ".ck-playable", ".ck-lit"];
+  const next = [...steps, "button.ck-held"].map((step) => step && find(`.ck-felt ${step}`)).find(Boolean);
+  // With nothing to tap, the felt keeps the focus until there is something.
+  if (next || before.isConnected) (next ?? before).focus();
+  else find(".ck-felt")?.focus({ preventScroll: true });
 }

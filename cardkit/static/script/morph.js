@@ -1,6 +1,7 @@
 // Changes `old` into `fresh` in place, so that focus, drags and typing survive a redraw.
 export function morph(old, fresh) {
-  const key = (node) => `${node.nodeName} ${node.dataset?.key ?? ""}`;
+  // A button that is held down, or has the focus, must not become one for another action.
+  const key = (node) => `${node.nodeName} ${node.dataset?.key ?? node.dataset?.do ?? ""}`;
   const spare = new Map();
   for (const node of old.childNodes) {
     if (!spare.has(key(node))) spare.set(key(node), []);
