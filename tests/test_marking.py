@@ -4,10 +4,13 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from random import Random
 
+import psutil
 import pytest
 
 import cardkit
+from cardkit.analysis.remote import Remote
 
 BOT = """import cardkit, os, sys, time
 
@@ -47,6 +50,21 @@ def test_each_fault_forfeits_only_its_own_game(tmp_path):
     assert all(cause in faults.message[name] for name, cause in causes.items())
     assert found.matrix.loc["careless", "loops"] == 1 and found.matrix.loc["loops", "good"] == 0
     assert "“typo” cannot be loaded" in str(found) and "<img" in found._repr_html_()
+
+
+@pytest.mark.slow
+def test_a_bot_that_a_busy_computer_keeps_waiting_does_not_forfeit(tmp_path, monkeypatch):
+    # The system says that it is waiting for a core, except for one moment.
+    moments = iter([psutil.STATUS_SLEEPING])
+    monkeypatch.setattr(psutil.Process, "status", lambda _: next(moments, psutil.STATUS_RUNNING))
+    folder = folder_of(tmp_path, {"late": "time.sleep(1); return moves[-1]"})
+    view = cardkit.new_game("cqns", seed=1).view(0)
+    bot = Remote(folder / "late.py", view.rules, players=2, seconds=0.5)
+    try:
+        bot.start()
+        assert bot.choose(view, ["first", "last"], Random(1)) == "last"
+    finally:
+        bot.stop()
 
 
 @pytest.mark.slow

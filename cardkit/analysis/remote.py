@@ -31,6 +31,7 @@ from cardkit.core.rules import Rules
 from cardkit.core.views import View, memory_in, remembering
 
 LOADING_SECONDS = 30
+LOOKS = 10  # at a bot's process, within its limit
 PATIENCE = 20  # times its limit that a bot may be kept waiting by a busy computer
 
 
@@ -100,13 +101,15 @@ class Remote(Bot):
         return moves[answer] if isinstance(answer, int) else answer
 
     def _answer(self, seconds: float, what: str) -> Any:
-        start = time.monotonic()
+        """Its answer, unless it works or sleeps for that long. Waiting for a core is neither."""
+        give_up, seen_asleep = time.monotonic() + PATIENCE * seconds, 0
         try:
             before = sum(self._watched.cpu_times()[:2])
-            while not self._pipe.poll(max(seconds / 10, start + seconds - time.monotonic())):
-                working = sum(self._watched.cpu_times()[:2]) - before
-                kept_waiting = working < seconds and self._watched.status() == psutil.STATUS_RUNNING
-                if not kept_waiting or time.monotonic() > start + PATIENCE * seconds:
+            while not self._pipe.poll(seconds / LOOKS):
+                worked = sum(self._watched.cpu_times()[:2]) - before
+                # One look proves nothing: it also sleeps when it has just answered.
+                seen_asleep += self._watched.status() != psutil.STATUS_RUNNING
+                if worked >= seconds or seen_asleep >= LOOKS or time.monotonic() > give_up:
                     self.stop()
                     raise Fault(f"It took over {seconds:g} seconds {what}.")
             failed, answer = self._pipe.recv()
