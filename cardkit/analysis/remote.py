@@ -31,7 +31,7 @@ from cardkit.core.rules import Rules
 from cardkit.core.views import View, memory_in, remembering
 
 LOADING_SECONDS = 30
-LOOKS = 10  # at a bot's process, within its limit
+LOOKS = 10  # how often a bot's process is checked within its time limit
 PATIENCE = 20  # times its limit that a bot may be kept waiting by a busy computer
 
 
@@ -108,7 +108,8 @@ class Remote(Bot):
             while not self._pipe.poll(seconds / LOOKS):
                 worked = sum(self._watched.cpu_times()[:2]) - before
                 # One look proves nothing: it also sleeps when it has just answered.
-                seen_asleep += self._watched.status() != psutil.STATUS_RUNNING
+                if self._watched.status() != psutil.STATUS_RUNNING:
+                    seen_asleep += 1
                 if worked >= seconds or seen_asleep >= LOOKS or time.monotonic() > give_up:
                     self.stop()
                     raise Fault(f"It took over {seconds:g} seconds {what}.")
